@@ -1,0 +1,1 @@
+"""Which research topics are rising, which are fading, and how sure that is."""

@@ -1,0 +1,1 @@
+"""Sources turn files and services into a `Corpus`."""
