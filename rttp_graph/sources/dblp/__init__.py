@@ -1,0 +1,1 @@
+"""Papers and sessions from DBLP: saved contents pages, its site and its SPARQL endpoint."""
