@@ -1,0 +1,7 @@
+"""The default EPN."""
+
+from rttp_graph.forecasting.models.smoother import AdjustedEwma
+
+
+class Epn(AdjustedEwma):
+    pass

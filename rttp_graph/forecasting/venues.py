@@ -1,0 +1,134 @@
+"""Keep the venues that happen to be in a year from reading as that year's topics."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rttp_graph.forecasting.history import History
+from rttp_graph.forecasting.impact import MAX_IMPACT, PRIOR_CITATIONS
+
+MAX_VENUES = 200  # the smaller ones beyond these are treated as one
+# An edition below this part of its neighbours' size is taken for half loaded, and weighs little.
+PARTIAL_SIZE = 0.67
+PARTIAL_WEIGHT = 0.3
+SIZE_DECAY = 0.35
+PRESENCE_DECAY = 0.5
+PROFILE_DECAY = 0.75
+
+
+class Editions:
+    """A history's editions, in order of year and venue. Tables here are years by venues."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        names = history.papers.venue.cat.codes
+        largest = names.value_counts().sort_index().nlargest(MAX_VENUES).index.sort_values()
+        _, self.paper_venue = np.unique(pd.Index(largest).get_indexer(names), return_inverse=True)
+        self.shape = len(history.years), int(self.paper_venue.max()) + 1
+        self._cell = history.step * self.shape[1] + self.paper_venue
+        cells, self.of_paper = np.unique(self._cell, return_inverse=True)
+        self.step, self.venue = np.divmod(cells, self.shape[1])
+        self.size = self._tally()
+        self.age = history.years[-1] - history.years
+
+    def __len__(self) -> int:
+        return len(self.step)
+
+    def _tally(self, weights: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self._cell, weights, np.prod(self.shape)).reshape(self.shape).astype(float)
+
+    @cached_property
+    def partial(self) -> np.ndarray:
+        """Far smaller than the venue's editions before it, and than the one after it."""
+        sizes = pd.DataFrame(self.size).where(self.size > 0)
+        before = sizes.apply(lambda venue: venue.dropna().rolling(3, min_periods=1).median().shift())
+        usual = np.fmin(before.reindex(sizes.index), sizes.shift(-1).bfill())
+        return (sizes < PARTIAL_SIZE * usual).to_numpy()
+
+    @cached_property
+    def trust(self) -> np.ndarray:
+        return (self.size > 0) * np.where(self.partial, PARTIAL_WEIGHT, 1.0)
+
+    @cached_property
+    def evidence(self) -> np.ndarray:
+        """The papers behind each year."""
+        return (self.size * self.trust).sum(axis=1)
+
+    @cached_property
+    def presence(self) -> np.ndarray:
+        """The chance that each venue has an edition in the next year."""
+        held = self.size > 0
+        recency = PRESENCE_DECAY ** np.arange(len(held))[::-1, None] * (held.cumsum(axis=0) > 0)
+        chance = (recency * held).sum(axis=0) / recency.sum(axis=0)
+        if len(held) >= 4:
+            biennial = (np.diff(held[-5:], axis=0) != 0).all(axis=0)
+            chance = np.where(biennial, held[-2], chance)
+        return chance if chance.sum() > 0 else held[-1].astype(float)
+
+    def _recent(self, table: np.ndarray, weights: np.ndarray, decay: float) -> np.ndarray:
+        """Each venue's weighted mean, in which an edition weighs `decay` times the venue's next."""
+        later = (weights > 0)[::-1].cumsum(axis=0)[::-1]
+        weights = weights * decay**later
+        return (weights * table).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
+
+    @cached_property
+    def expected_papers(self) -> np.ndarray:
+        """Each venue's papers in the next year that count toward the measure."""
+        papers = self.presence * self._recent(self.size, self.trust, SIZE_DECAY)
+        if self.history.measure == "papers":
+            return papers
+        known = self._tally(self.history.papers.citations.notna().to_numpy(float))
+        counted_years = self.trust * known.any(axis=1, keepdims=True)
+        part = self._recent(known / np.maximum(self.size, 1), counted_years, SIZE_DECAY)
+        counted = papers * np.where(counted_years.any(axis=0), part, 1.0)
+        return counted if counted.sum() > 0 else papers
+
+    @cached_property
+    def expected_mix(self) -> np.ndarray:
+        """Each venue's part of the next year's total."""
+        mix = self.expected_papers
+        if self.history.measure == "citations":
+            credited = self.history.papers.citations + PRIOR_CITATIONS
+            relative = credited / credited.groupby(self.history.step).transform("mean")
+            known = self._tally(relative.notna().to_numpy(float))
+            rate = self._tally(relative.clip(upper=2 * MAX_IMPACT).fillna(0).to_numpy()) / np.maximum(
+                known, 1
+            )
+            mix = mix * np.where(known.any(axis=0), self._recent(rate, known, PROFILE_DECAY), 1.0)
+        return mix / mix.sum()
+
+    @cached_property
+    def _adjustment(self) -> np.ndarray:
+        """Years by editions: least squares for "edition = its year + its venue", read at the expected mix."""
+        years, venues = self.shape
+        weights = self.size * self.trust
+        in_year = weights / weights.sum(axis=1, keepdims=True)
+        mean = np.zeros((years, len(self)))
+        mean[self.step, np.arange(len(self))] = in_year[self.step, self.venue]
+        # A venue's profile drifts, so its newest editions say most about it.
+        weights = weights * PROFILE_DECAY ** np.minimum(self.age[:, None], 12)
+        contrast = (np.eye(venues)[self.venue] - in_year[self.step]).T * weights[self.step, self.venue]
+        normal = np.diag(weights.sum(axis=0)) - weights.T @ in_year
+        # The ridge gives to the years whatever venues that never overlap cannot settle.
+        profiles = np.linalg.solve(normal + 1e-3 * np.diag(weights.sum(axis=0)), contrast)
+        return mean + (self.expected_mix - in_year) @ profiles
+
+    def at_expected_mix(self, tallies: np.ndarray) -> np.ndarray:
+        """Each year's shares had its venues been the next year's. `tallies` are editions by ... by topics."""
+        mixes = tallies / np.maximum(tallies.sum(axis=-1, keepdims=True), 1e-30)
+        shares = np.tensordot(self._adjustment, mixes, 1).clip(min=0) + 1e-12
+        return shares / shares.sum(axis=-1, keepdims=True)
+
+    def shares(self, weights: np.ndarray) -> np.ndarray:
+        """Years by topics, at the expected mix, with each paper at its weight."""
+        topics = len(self.history.topic_ids)
+        cells = self.of_paper * topics + self.history.papers.topic.to_numpy()
+        return self.at_expected_mix(np.bincount(cells, weights, len(self) * topics).reshape(-1, topics))
+
+    def recency(self, decay: float) -> np.ndarray:
+        """Weights of the years, summing to one. A year with few papers behind it weighs less."""
+        gap = np.median(np.diff(self.history.years)) if len(self.age) > 1 else 1
+        full = np.median(self.evidence[-5:])
+        weights = decay ** (self.age / gap) * np.minimum(self.evidence / full, 1.25)
+        return weights / weights.sum()
