@@ -78,3 +78,17 @@ class Corpus:
         totals = past.papers.key.map(past.received.groupby("key").citations.sum()).fillna(0.0)
         papers = past.papers.assign(citations=totals.where(past.papers.citations.notna()).astype(float))
         return replace(past, papers=papers, counted_on=f"{year}-12-31")
+
+    def remarks(self, measure: Measure) -> list[str]:
+        """What a reader of the results should know about this input."""
+        unknown, total = int(self.papers.citations.isna().sum()), len(self.papers)
+        lack = "This corpus has no citation counts. " if unknown == total else ""
+        remarks = {
+            "This corpus is synthetic: its venues, papers and trends are generated.": self.synthetic,
+            f"{lack}Scores and shares count papers, not citations.": measure == "papers",
+            f"{unknown:,} of {total:,} papers have no known citation count.": 0 < unknown < total,
+            "Citation counts come from the citation links.": self.citation_source == "links",
+            f"Duplicate rows, counted once: {self.duplicates:,}.": self.duplicates,
+            f"Links with an end outside the corpus, not in the graph: {self.dangling_links:,}.": self.dangling_links,
+        }
+        return [remark for remark, applies in remarks.items() if applies] + self.notes

@@ -11,8 +11,8 @@ from rttp_graph.sources.identity import build_corpus
 
 PLANTED = {name: topic.trend for name, topic in TOPICS.items()}
 YEARS = np.arange(2011, 2027)
-YEARLY_GROWTH = {"rising": 0.16, "fading": -0.16, "steady": 0.0, "emerging": 0.5}
-EMERGING_YEARS = 3
+# A topic's size against the average, in the first year and the last.
+SIZES = {"rising": (0.35, 1.7), "fading": (2.0, 0.3), "steady": (1.0, 1.0), "emerging": (-2.0, 1.1)}
 PAPERS_PER_EDITION = 120
 PAPERS_PER_SESSION = 5
 CATCH_ALL_SHARE = 0.15
@@ -60,9 +60,8 @@ def demo_tables(papers: int = 6000, seed: int = 0) -> tuple[pd.DataFrame, pd.Dat
 def _topic_weights() -> np.ndarray:
     """Years by topics. Steady topics keep their share; the others divide the rest."""
     trends, age = np.array(list(PLANTED.values())), YEARS - YEARS[-1]
-    weights = np.exp(np.outer(age, [YEARLY_GROWTH[trend] for trend in trends]))
-    weights[:, trends == "fading"] *= 0.25
-    weights[np.ix_(age <= -EMERGING_YEARS, trends == "emerging")] = 0
+    first, last = np.array([SIZES[trend] for trend in trends]).T
+    weights = (first + np.outer(np.linspace(0, 1, len(YEARS)) ** 2, last - first)).clip(min=0)
     moving = trends != "steady"
     weights[:, moving] *= moving.sum() / weights[:, moving].sum(axis=1, keepdims=True)
     weights *= 1.03 ** age[:, None]

@@ -1,0 +1,2 @@
+// Never committed. The uniqueness constraint makes a second claimant wait until this transaction ends.
+CREATE (:RttpLock {rttpId: $id})

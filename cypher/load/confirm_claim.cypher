@@ -1,0 +1,2 @@
+// Fails once the claim's transaction has ended.
+RETURN true AS held

@@ -1,0 +1,2 @@
+MERGE (schema:RttpSchema {rttpId: 'schema'})
+SET schema.version = $version

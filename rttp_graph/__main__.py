@@ -1,0 +1,3 @@
+from rttp_graph.cli import main
+
+main()

@@ -1,0 +1,35 @@
+"""The `rttp` command. Commands import what they need when they run, so that help and completion stay quick."""
+
+import os
+import sys
+
+import typer
+
+from rttp_graph.cli import answers, operate, running, server
+from rttp_graph.errors import RttpError
+
+app = typer.Typer(
+    help="Which research topics are rising, which are fading, and how sure that is. Start with `rttp demo`.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for group in (running, answers, server, operate):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    try:
+        app(prog_name="rttp")
+    except RttpError as error:
+        _fail(str(error))
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | os.PathLike) else ""
+        _fail(f"{place}{error.strerror or error}. Check the path, its permissions and free disk space.")
+
+
+def _fail(message: str) -> None:
+    from rttp_graph.output import printable
+
+    sys.exit("Error: " + "\n".join(map(printable, message.splitlines())))

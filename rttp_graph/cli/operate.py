@@ -1,0 +1,5 @@
+"""Commands that look after a project."""
+
+from typer import Typer
+
+commands = Typer()

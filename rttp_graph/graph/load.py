@@ -1,0 +1,62 @@
+"""Write a corpus into the graph."""
+
+import pandas as pd
+
+from rttp_graph.corpus import Corpus
+from rttp_graph.graph.mirror import Mirror
+
+
+def venue_keys(table: pd.DataFrame) -> pd.Series:
+    return table.venue.map({name: name.casefold() for name in table.venue.unique()}).astype(str)
+
+
+def _edition_keys(table: pd.DataFrame) -> pd.Series:
+    return table.year.astype(str) + ":" + venue_keys(table)
+
+
+def edges(sources: pd.Series, targets: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"source": sources, "target": targets})
+
+
+def write_venues(mirror: Mirror, corpus: Corpus) -> None:
+    papers = corpus.papers
+    editions = (
+        papers.assign(in_session=papers.session != "")
+        .groupby(["venue", "year"], as_index=False)
+        .agg(
+            papers=("key", "size"),
+            papers_counted=("citations", "count"),
+            papers_in_sessions=("in_session", "sum"),
+        )
+    )
+    venues = editions[["venue"]].drop_duplicates()
+    mirror.set_nodes("Venue", pd.DataFrame({"key": venue_keys(venues), "name": venues.venue}))
+    mirror.set_nodes("Edition", editions.assign(key=_edition_keys(editions)))
+    mirror.set_edges("Venue", "HELD", "Edition", edges(venue_keys(editions), _edition_keys(editions)))
+
+
+def write_sessions(mirror: Mirror, corpus: Corpus, described: pd.DataFrame) -> None:
+    from rttp_graph.topics.lexicon import DELTA
+
+    sessions = corpus.sessions
+    mirror.set_nodes("Session", sessions[["key", "heading", "year"]].assign(title=described.title))
+    mirror.set_edges("Edition", "HAS_SESSION", "Session", edges(_edition_keys(sessions), sessions.key))
+    uses = described[["key", "words"]].explode("words").dropna()
+    words = uses.words.drop_duplicates().sort_values()
+    mirror.set_nodes("Word", pd.DataFrame({"key": words, "text": words}))
+    mirror.set_edges("Session", "USES", "Word", uses)
+    mirror.runner.write("compute/idf", prefix=mirror.prefix, delta=DELTA)
+
+
+def write_papers(mirror: Mirror, corpus: Corpus) -> None:
+    papers = corpus.papers
+    known = {"doi": papers.doi.where(papers.doi != ""), "citations": papers.citations.astype("Int64")}
+    mirror.set_nodes("Paper", papers[["key", "title", "year"]].assign(**known))
+    mirror.set_edges("Paper", "PUBLISHED_AT", "Edition", edges(papers.key, _edition_keys(papers)))
+    mirror.set_edges(
+        "Paper", "PRESENTED_IN", "Session", papers.loc[papers.session != "", ["key", "session_key"]]
+    )
+
+
+def write_citations(mirror: Mirror, corpus: Corpus) -> None:
+    mirror.set_edges("Paper", "CITES", "Paper", corpus.links[["citing", "cited"]])

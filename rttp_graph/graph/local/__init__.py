@@ -1,0 +1,1 @@
+"""A private Neo4j server that needs neither Docker nor Maven."""

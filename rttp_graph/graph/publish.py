@@ -1,0 +1,86 @@
+"""Write a run's topics, popularity and forecasts. The caller wraps this in one transaction."""
+
+import pandas as pd
+
+from rttp_graph.graph.load import edges, venue_keys
+from rttp_graph.graph.mirror import Mirror
+from rttp_graph.results import Results
+
+CHANGES = {"split": "SPLIT_INTO", "merge": "MERGED_INTO"}
+
+
+def publish(mirror: Mirror, results: Results) -> None:
+    topics = results.topics()
+    _keep_topics(mirror, topics.id.tolist())
+    mirror.set_nodes("Topic", topics.assign(key=topics.id))
+    _write_placements(mirror, results)
+    _write_popularity(mirror, results)
+    _write_forecasts(mirror, results)
+    _write_lineage(mirror, results)
+
+
+def withdraw(mirror: Mirror) -> None:
+    """For a domain that was emptied on purpose. Its ledger stays."""
+    _keep_topics(mirror, [])
+    mirror.delete_nodes("TopicYear")
+    mirror.delete_nodes("ModelSkill")
+    mirror.runner.write("load/close_forecasts", prefix=mirror.prefix, current=[], dataThrough=None)
+
+
+def _keep_topics(mirror: Mirror, ids: list[int]) -> None:
+    mirror.runner.write("load/retire_topics", prefix=mirror.prefix, ids=ids)
+    mirror.runner.write("load/revive_topics", prefix=mirror.prefix, ids=ids)
+
+
+def _write_placements(mirror: Mirror, results: Results) -> None:
+    sessions, venues = results.alignment.sessions, results.topics_by_venue()
+    mirror.set_nodes("Session", sessions[["key", "kind"]])
+    aligned = sessions.dropna(subset="topic_id").drop(columns="kind")
+    mirror.set_edges("Session", "ALIGNED_TO", "Topic", _ends_first(aligned))
+    mirror.set_edges(
+        "Paper", "ABOUT", "Topic", _ends_first(results.alignment.papers.dropna(subset="topic_id"))
+    )
+    mirror.set_edges("Topic", "NEAR", "Topic", results.alignment.near)
+    mirror.set_edges("Topic", "CITES_TOPIC", "Topic", results.citation_flow())
+    mirror.set_edges("Topic", "AT_VENUE", "Venue", venues.assign(venue=venue_keys(venues)))
+    mirror.set_edges("Topic", "MOST_CITED", "Paper", results.leading_papers())
+
+
+def _ends_first(placements: pd.DataFrame) -> pd.DataFrame:
+    return placements.set_index(["key", "topic_id"]).reset_index()
+
+
+def _write_popularity(mirror: Mirror, results: Results) -> None:
+    years = results.popularity.merge(results.alignment.wording, how="left", on=["topic_id", "year"])
+    years["key"] = years.topic_id.astype(str) + ":" + years.year.astype(str)
+    mirror.set_nodes("TopicYear", years)
+    mirror.set_edges("Topic", "IN_YEAR", "TopicYear", edges(years.topic_id, years.key))
+
+
+def _write_forecasts(mirror: Mirror, results: Results) -> None:
+    outlook, through = results.outlook, results.outlook.data_through
+    forecasts = outlook.forecasts.merge(outlook.trends, on="topic_id").assign(
+        key=lambda rows: rows.topic_id.astype(str) + f":{through}:" + rows.year.astype(str),
+        data_through=through,
+        measure=outlook.measure,
+        current=True,
+    )
+    current = (mirror.prefix + forecasts.key).tolist()
+    mirror.runner.write("load/close_forecasts", prefix=mirror.prefix, current=current, dataThrough=through)
+    unscored = dict.fromkeys(["actual_share", "error", "covered", "scored_through"])
+    mirror.set_nodes("Forecast", forecasts.assign(**unscored), prune=False)
+    mirror.set_edges(
+        "Topic", "HAS_FORECAST", "Forecast", edges(forecasts.topic_id, forecasts.key), prune=False
+    )
+    mirror.runner.write("compute/score_forecasts", prefix=mirror.prefix, dataThrough=through)
+    mirror.set_nodes("ModelSkill", outlook.skill.assign(key=outlook.skill.model))
+
+
+def _write_lineage(mirror: Mirror, results: Results) -> None:
+    lineage = results.alignment.lineage.assign(data_through=results.outlook.data_through)
+    labels = {int(key): label for label in ("FormerTopic", "Topic") for key in mirror.nodes(label).keys}
+    # A correction can merge a topic away before it was ever published; there is then no node to link.
+    for (kind, old, new), rows in lineage.groupby(
+        ["kind", lineage.old_id.map(labels), lineage.new_id.map(labels)]
+    ):
+        mirror.set_edges(old, CHANGES[kind], new, rows.drop(columns="kind"), prune=False)

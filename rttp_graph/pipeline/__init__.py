@@ -1,0 +1,1 @@
+"""The job as stages, which the CLI and the Dagster assets both call."""
