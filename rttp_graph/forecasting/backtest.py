@@ -150,7 +150,7 @@ def _notes(trials: list[Trial]) -> list[str]:
         )
     if measure == "citations" and not all(trial.hindsight for trial in trials):
         notes.append(
-            "Where citations are dated, each origin saw only those made by then. The truth is today's counts, "
-            "which are larger, so compare shares and not scores."
+            "Where citations are dated, each origin saw only those made by then. The truth is today's "
+            "counts, which are larger, so compare shares and not scores."
         )
     return notes

@@ -19,9 +19,9 @@ class History:
     topic_ids: np.ndarray
     measure: Measure
     papers: pd.DataFrame
-    """year, venue, session, topic (a position in `topic_ids`), citations, row (in `vectors`), by year and venue.
+    """year, venue, session, topic (a position in `topic_ids`), citations, row (in `vectors`).
 
-    `session` is a number; a paper outside any topical session has one of its own.
+    Sorted by year and venue. `session` is a number; a paper outside any topical session has one of its own.
     """
     vectors: np.ndarray
     received: pd.DataFrame

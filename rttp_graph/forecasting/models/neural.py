@@ -1,8 +1,6 @@
 """Training for the networks that read raw scores: the paper's EPN and its neural baselines."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import ClassVar
 
 import numpy as np
@@ -11,21 +9,10 @@ from torch import Tensor, nn
 
 from rttp_graph.forecasting.history import History
 from rttp_graph.forecasting.models.base import ETA, Model, Prediction, series, windows
+from rttp_graph.forecasting.models.training import Adam, best_device, seeded
 
 VALIDATION_PART = 1 / 8  # the paper's 10% beside its 70%
 BATCH_WINDOWS = 32
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Networks are built on the CPU under this, and draw no random numbers afterwards."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        yield
 
 
 class WindowModel(Model):
@@ -68,22 +55,20 @@ class WindowModel(Model):
 
     def _train(self, training: Tensor, validation: Tensor) -> None:
         parameters = list(self.network.parameters())
-        optimiser = torch.optim.Adam(parameters, self.learning_rate, fused=True)
+        optimiser = Adam(parameters)
         best = [parameter.detach().clone() for parameter in parameters]
-        best_loss, best_epoch = float("inf"), 0
+        best_error, best_epoch = float("inf"), 0
         for epoch in range(self.max_epochs):
             for batch in training.split(BATCH_WINDOWS):
-                optimiser.zero_grad()
-                nn.functional.mse_loss(self.training_output(batch), batch[:, -1]).backward()
-                optimiser.step()
+                loss = nn.functional.mse_loss(self.training_output(batch), batch[:, -1])
+                optimiser.descend(loss, self.learning_rate)
             with torch.no_grad():
-                loss = nn.functional.mse_loss(self.network(validation[:, :-1]), validation[:, -1]).item()
-            if loss < best_loss:
-                best_loss, best_epoch = loss, epoch
+                error = nn.functional.mse_loss(self.network(validation[:, :-1]), validation[:, -1]).item()
+            if error < best_error:
+                best_error, best_epoch = error, epoch
                 _copy(parameters, best)
             elif epoch - best_epoch >= self.patience:
                 break
-        optimiser.zero_grad()
         _copy(best, parameters)
 
     def predict(self, history: History, horizon: int) -> Prediction:
