@@ -75,8 +75,8 @@ class Services(Table):
     sparql: BaseUrl = "https://sparql.dblp.org/sparql"
     openalex: BaseUrl = "https://api.openalex.org"
     semanticscholar: BaseUrl = "https://api.semanticscholar.org"
-    timeout: float = Field(60, gt=0, le=3600, strict=True)
-    retries: int = Field(5, ge=0, le=20, strict=True)
+    timeout: float = Field(default=60, gt=0, le=3600, strict=True)
+    retries: int = Field(default=5, ge=0, le=20, strict=True)
 
 
 class Venue(Table):
@@ -123,7 +123,7 @@ class DomainConfig(Table):
     paths: list[Path] = []
     pages: Path | None = None
     citations: Literal["openalex", "semanticscholar", "none"] | None = None
-    settings: Settings = Settings()
+    settings: Settings = Settings.model_validate({})
     _name: str = PrivateAttr("")
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
     _services: Services = PrivateAttr(default_factory=Services)
@@ -172,7 +172,7 @@ class DomainConfig(Table):
         return None if chosen == "none" else chosen
 
     def years(self, today: date | None = None) -> list[int]:
-        """The years to harvest. The running year lacks some venues, so it is in only if `last_year` says so."""
+        """The years to harvest. The running year lacks some venues, so only `last_year` lets it in."""
         now = (today or utc_today()).year
         last = min(self.last_year or now - 1, now)
         return list(range(self.first_year, last + 1)) if self.venues else []
@@ -188,7 +188,7 @@ class DomainConfig(Table):
 
 class Config(Table):
     schedule: Annotated[str, AfterValidator(_cron)] = "0 0 1 1 *"
-    given_storage: str | None = Field(None, alias="storage", min_length=1, repr=False)
+    given_storage: str | None = Field(default=None, alias="storage", min_length=1, repr=False)
     services: Services = Services()
     domains: dict[Annotated[str, Field(pattern=r"\S")], DomainConfig] = {}
     _folder: Path = PrivateAttr(default_factory=Path.cwd)

@@ -1,0 +1,1 @@
+"""Citation counts, dated citations, links and abstracts from OpenAlex or Semantic Scholar."""
