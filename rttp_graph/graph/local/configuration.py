@@ -2,6 +2,10 @@
 
 import os
 
+from rttp_graph.graph.guide import login_commands
+
+GUIDE_FOLDER = "browser/rttp"
+
 
 def neo4j_conf(bolt_port: int, http_port: int) -> str:
     sockets = f"ws://localhost:{bolt_port} ws://127.0.0.1:{bolt_port}"
@@ -24,6 +28,7 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.checkpoint.interval.time": "1m",
         "server.memory.pagecache.size": os.environ.get("RTTP_NEO4J_PAGE_CACHE", "1g"),
+        "browser.post_connect_cmd": login_commands(f"http://localhost:{http_port}/{GUIDE_FOLDER}"),
         # Browser loads fonts and trackers from outside hosts even with telemetry off.
         "dbms.security.http_static_content_security_policy_header": (
             f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' {sockets}; "

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from rttp_graph.errors import RttpError
 from rttp_graph.graph.address import Address
-from rttp_graph.graph.local.configuration import jvm_options, neo4j_conf
+from rttp_graph.graph.local.configuration import GUIDE_FOLDER, jvm_options, neo4j_conf
 from rttp_graph.paths import home_dir
 
 START_SECONDS = 300  # recovery after a crash in a large load is the slow case
@@ -77,6 +77,7 @@ class LocalServer:
         return True
 
     def _launch(self) -> psutil.Process:
+        from rttp_graph.graph.guide import write_guide
         from rttp_graph.graph.local import programs
         from rttp_graph.storage import write_bytes
 
@@ -84,6 +85,7 @@ class LocalServer:
         browser_jar = next(jar for jar in jars if "neo4j-browser" in jar.name)
         web = self.folder / "web"
         programs.unpack_browser(browser_jar, web)
+        write_guide(web / GUIDE_FOLDER)
         classpath = os.pathsep.join(str(path) for path in (web, *jars) if path != browser_jar)
         last_ports = json.loads(self._ports_file.read_text()) if self._ports_file.exists() else [0, 0]
         ports = _free_ports(last_ports)

@@ -1,0 +1,11 @@
+// Each venue's largest topics, by their part of its papers over all years.
+WITH null AS domain, // a domain's name; null shows each domain in turn
+     '' AS venue, // a part of a venue's name, in quotes; empty shows every venue
+     5 AS top // how many topics a venue
+MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain, d.domain)
+MATCH (v:Venue {domain: d.domain}) WHERE toLower(v.name) CONTAINS toLower(venue)
+UNWIND COLLECT { MATCH (v)<-[at:AT_VENUE]-(t:Topic) RETURN at ORDER BY at.papers DESC, t.id }[..top] AS at
+WITH d, v, at, startNode(at) AS t
+RETURN d.domain AS domain, v.name AS venue, t.id AS topic_id, t.label AS label, at.papers AS papers,
+       round(at.share, 4) AS paper_share, t.trend AS trend, d.measure AS measure, d.synthetic AS synthetic
+ORDER BY domain, venue, papers DESC, topic_id

@@ -1,0 +1,1 @@
+"""A domain's results as tables, sentences, charts and one HTML page."""
