@@ -39,14 +39,18 @@ class Alignment:
     """Topic ids are positive integers; a `topic_id` column is nullable Int64 where there may be none."""
 
     topics: pd.DataFrame
-    """id, label, keywords (a list), founded (Int64: the year of a topic that a refresh founded), sorted by id.
+    """id, label, keywords (a list), founded (Int64: the year in which a refresh founded it), sorted by id.
 
+    Also headings (the titles of its most central sessions) and uncorrected (what corrections replaced).
     Any further column of scalars or lists is stored on the topic node and comes back in `PreviousTopics`.
     """
     sessions: pd.DataFrame
     """key, kind ("topical", "catch-all" or "not-research"), topic_id, distance; in the corpus's order"""
     papers: pd.DataFrame
-    """key, topic_id (none: left out of popularity), placed_by, confidence; in the corpus's order"""
+    """key, topic_id (none: left out of popularity), placed_by, confidence; in the corpus's order.
+
+    Also title_sum: a checksum, by which a refresh knows that a title has changed.
+    """
     wording: pd.DataFrame
     """topic_id, year, wording: how that year's programme put it"""
     near: pd.DataFrame
@@ -58,3 +62,8 @@ class Alignment:
     session_vectors: np.ndarray
     """float32 rows in the order of `sessions`, in the same space"""
     notes: list[str] = field(default_factory=list)
+
+    def as_previous(self) -> PreviousTopics:
+        """What a refresh would read back, had this been the domain's first alignment."""
+        placed = self.papers[self.papers.topic_id.notna()]
+        return PreviousTopics(self.topics, self.sessions, placed, int(self.topics.id.max()) + 1)

@@ -8,7 +8,7 @@ from rttp_graph.topics.alignment import Lexicon
 from rttp_graph.topics.distances import euclidean, shorten
 from rttp_graph.topics.vectors import centres, nearest, neighbours, spread
 
-IDF_STRENGTH = 0.3
+IDF_STRENGTH = 0.5
 CANDIDATES = 10
 """Eq. 3 is applied between each session and this many of its nearest"""
 MOST_SEEDS = 3000
@@ -40,9 +40,13 @@ def find_topics(
     sessions = spread(np.unique(session_of[session_of >= 0]), MOST_SEEDS)
     seeds = centres(papers, session_of, len(keys))[sessions]
     candidates = neighbours(seeds, seeds, CANDIDATES + 1).nonzero()
-    if len(sessions) < 3 * count or (session_of >= 0).mean() < 0.25:
-        room = max(MOST_SEEDS - len(sessions), count)
-        seeds = np.vstack([seeds, papers[spread(np.arange(len(papers)), room)]])
+    # Papers outside topical sessions seed at the same rate as those inside, so that their years count too.
+    outside = np.flatnonzero(session_of < 0)
+    rate = len(sessions) / (len(papers) - len(outside)) if len(sessions) >= 3 * count else 1.0
+    extra = spread(outside, min(int(rate * len(outside)), MOST_SEEDS))
+    if len(sessions) + len(extra) < count:
+        extra = spread(np.arange(len(papers)), MOST_SEEDS)
+    seeds = np.vstack([seeds, papers[extra]])
     distances = euclidean(seeds)
     shorten(distances, keys.iloc[sessions], lexicon, IDF_STRENGTH, candidates)
     sample = papers[spread(np.arange(len(papers)), MOST_SETTLING_PAPERS)]

@@ -10,23 +10,19 @@ import pandas as pd
 from rttp_graph.corpus import Corpus
 from rttp_graph.settings import Settings
 from rttp_graph.topics.corrections import Corrections
-from rttp_graph.topics.words import STOP_WORDS, split_words, subject_words, synonym_replacer
+from rttp_graph.topics.words import STOP_WORDS, split_words, subject_words, synonym_replacer, word_set
 
 TOPICAL, CATCH_ALL, NOT_RESEARCH = "topical", "catch-all", "not-research"
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # A part of a heading that has only these words, numbers and the venue's name says nothing of its subject.
 # One other word is enough to make it a subject: "Panel Data", "Short Text", "Search Sessions".
-FORMAT_WORDS = _words(
+FORMAT_WORDS = word_set(
     """abstract abstracts accepted acm additional address addresses afternoon announcement announcements
     annual applied article articles award awards best brief candidate candidates case chair chairs closing
     co collection competition conference contents contributed contribution contributions day days demo
     demonstration demonstrations demos discussion discussions distinguished experience extended fast
-    finalists findings first forward full general graduate group highlight highlights honorable honourable
+    finalists findings first forward full theme general graduate group highlight highlights honorable honourable
     ideas ieee includes industrial industry international invited issue joint journal late breaking lecture
     lectures lightning located long main matter meeting mention mentions misc miscellanea miscellaneous mix
     mixed morning nominee nominees note notes novel opening oral orals outstanding overview paper papers
@@ -34,7 +30,7 @@ FORMAT_WORDS = _words(
     presentation presentations proceedings program programme progress refereed regular remarks report
     reports reproducibility research resource second section selected session sessions short special
     speaker speakers speech spotlight spotlights student students studies study submissions summaries
-    summary symposium talk talks technical third topics track tracks undergraduate various volume welcome
+    summary symposium talk talks technical third topic topics track tracks undergraduate various volume welcome
     work works workshop
     keynote keynotes panel panels tutorial tutorials workshops seminar seminars doctoral phd consortium
     forum front back frontmatter preface foreword editorial editorials errata erratum
@@ -42,12 +38,14 @@ FORMAT_WORDS = _words(
     september october november december"""
 )
 # Alone these are subjects somewhere; they are formats only beside another format word.
-ALSO_SUBJECTS = _words(
+ALSO_SUBJECTS = word_set(
     """address announcements case collection competition discussion experience forum group highlights
     3d matter meeting practice presentation program reproducibility resource speaker speakers speech students
     summaries volume work"""
 )
-NUMBER = r"(?:\d+[a-z]?\d?(?:[.-]\d+)?|\d+(?:st|nd|rd|th)|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})[a-f]?|[a-z]\d{1,2}|[a-h])"
+SUBJECTS_OF_FORMAT_WORDS = re.compile(r"\b(?:panel stud|student experience|research practice)", re.I)
+ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+NUMBER = rf"(?:\d+(?:[a-f]\d?|[.-][1-9]\d?|st|nd|rd|th)?|{ROMAN}[a-f]?|[a-z]\d{{1,2}}|[a-h])"
 IS_NUMBER = re.compile(NUMBER, re.IGNORECASE).fullmatch
 
 ASIDES = re.compile(
@@ -56,10 +54,13 @@ ASIDES = re.compile(
     re.IGNORECASE,
 )
 BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]](?!\w)")
-SEPARATOR = re.compile(r"\s*(?:>>|[:|]|/(?=session\b)|\s[-–—]+\s|--+|—|(?<=\d)[.)]\s)\s*", re.IGNORECASE)
+SEPARATOR = re.compile(
+    r"\s*(?:>>|[:|]|/(?=session\b)|\s[-–—]+\s|--+|—|(?<=\d)[-.)]\s|(?<=track)-\s)\s*", re.IGNORECASE
+)
 LEADING_FORMAT = re.compile(
     rf"^(?:(?:\w+ )?(?:session|track) #?{NUMBER}(?:[-.][a-h])?[.,]?\s+|\d{{1,2}}[a-c]?\s+(?!dimension)"
-    r"|(?:(?:short|long|full|research|oral) papers|posters|demos|demonstrations|(?:special )?(?:session|track)) on\s+"
+    r"|(?:(?:short|long|full|research|oral) papers|posters|demos|demonstrations) on\s+"
+    r"|(?:special )?(?:session|track) on\s+"
     r"|opening (?:&|and)\s+)",
     re.IGNORECASE,
 )
@@ -71,8 +72,9 @@ TRAILING_FORMAT = re.compile(
     r"|\s*\((?i:cont(?:inued|'?d)?\.?)\))$"
 )
 NUMBER_IS_NAME = re.compile(
-    r"\b(?:type|phase|covid|tier|level|layer|hepatitis|vitamin|influenza)[ -]\w+$", re.I
+    r"\b(?:type|phase|class|war|covid|tier|level|layer|hepatitis|vitamin|influenza)[ -]\w+$", re.I
 )
+TRACK_CODE = re.compile(r"[A-Z]{1,4}[ -]?\d{1,2}[A-Za-z]?|(?i:industr\w+|research) (?:and|&) \w+ \d{1,2}")
 NAMED_TRACK = re.compile(r"\b(?:track|session|papers|posters|workshop)\b", re.IGNORECASE)
 TRACK_PREFIX = re.compile(r"^([A-Z][\w&]*[A-Z][\w&]*)(?: [\dIVX]+)?(?::| [-–] | (?=(?i:short )?[Pp]apers))")
 
@@ -82,8 +84,8 @@ NEVER_RESEARCH = re.compile(
     re.IGNORECASE,
 )
 NOT_RESEARCH_FORMAT = re.compile(
-    r"\b(?:panels?|tutorials?|workshops|workshop (?:summar|overview|abstract)\w+|seminars?|doctoral|phd"
-    r"|preface|foreword|editorials?|errat(?:a|um)|remarks|plenary (?:talk|lecture|address|speaker)s?"
+    r"\b(?:panels?|tutorials?|workshops|workshop (?:summar|overview|abstract|report)\w*|seminars?|doctoral"
+    r"|phd|preface|foreword|editorials?|errat(?:a|um)|remarks|plenary (?:talk|lecture|address|speaker)s?"
     r"|industry days?|invited speakers?)\b",
     re.IGNORECASE,
 )
@@ -163,6 +165,8 @@ def _parts(heading: str, names: frozenset[str]) -> list[str]:
 
 def _is_format(part: str, names: frozenset[str]) -> bool:
     words = [word for word in split_words(part) if word not in STOP_WORDS]
+    if SUBJECTS_OF_FORMAT_WORDS.search(part):
+        return False
     if (
         words
         and words[0] in ALSO_SUBJECTS
@@ -174,9 +178,9 @@ def _is_format(part: str, names: frozenset[str]) -> bool:
 
 def _is_named_track(part: str, is_prefix: bool) -> bool:
     """Such as "KM Session 3" and "TVCG Papers": formats and acronyms only, or "ML2" before a subject."""
-    if is_prefix and re.fullmatch(r"[A-Z]{1,4}[ -]?\d{1,2}[A-Za-z]?", part):
+    if is_prefix and TRACK_CODE.fullmatch(part):
         return True
-    rest = re.sub(r"\b[A-Z][\w&]*[A-Z][\w&]*\b|\b[A-Z]\b", "", part)
+    rest = re.sub(r"\b[A-Z][\w&]*[A-Z][\w&]*\b|\b[A-Z]\b|\w+s['’](?= )", "", part)
     has_format = NAMED_TRACK.search(rest) or NOT_RESEARCH_FORMAT.search(rest)
     return bool(has_format) and _is_format(rest, frozenset())
 

@@ -1,5 +1,8 @@
 """Give topics ids that last: kept by a refresh, and carried over by a realignment. An id of 0 means none."""
 
+import zlib
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +17,28 @@ def previous_ids(keys: pd.Series, placed: pd.DataFrame) -> np.ndarray:
     """The topic that `placed` (key, topic_id) gives each key."""
     ids = placed.topic_id.astype("Int64").to_numpy("int64", na_value=0)
     return np.append(ids, 0)[pd.Index(placed.key).get_indexer(keys)]
+
+
+def title_sums(titles: pd.Series) -> np.ndarray:
+    """Blind to case, spacing and punctuation."""
+    letters = titles.astype("string[pyarrow]").str.lower().str.replace(r"[ -/:-@]+", "", regex=True)
+    return np.array([zlib.crc32(title.encode()) for title in letters.tolist()], np.int64)
+
+
+def without_retitled(previous: PreviousTopics, keys: pd.Series, sums: np.ndarray) -> PreviousTopics:
+    """A paper whose title has changed is placed like a new one."""
+    if "title_sum" not in previous.papers:
+        return previous
+    current = np.append(sums, -1)[pd.Index(keys).get_indexer(previous.papers.key)]
+    return replace(previous, papers=previous.papers[previous.papers.title_sum.to_numpy() == current])
+
+
+def keep_measure(table: pd.DataFrame, published: pd.DataFrame, measure: str, *same: str) -> pd.DataFrame:
+    """A row that is placed as before keeps its `measure`, so that a refresh need not rewrite it."""
+    identity = [column for column in ("key", "topic_id", *same) if column in published]
+    before = published[[*identity, measure]].astype(table.dtypes[identity].to_dict())
+    kept = table[identity].merge(before, how="left")[measure].astype(float)
+    return table.assign(**{measure: kept.fillna(table[measure])})
 
 
 def lineage_table(rows: list[tuple[int, int, str, int]]) -> pd.DataFrame:

@@ -12,16 +12,16 @@ from rttp_graph.topics.embeddings import embed
 from rttp_graph.topics.vectors import centres, chunks, neighbours, spread, unit, with_blank
 from rttp_graph.topics.words import STOP_WORDS, singular
 
-DIMENSIONS = 96
+DIMENSIONS = 128
 ABSTRACT_CHARACTERS = 600
-HEADING_WEIGHT = 0.15
-SESSION_WEIGHT = 0.4
-WORD_WEIGHT = 1.0
-LINK_WEIGHT = 6.0
+HEADING_WEIGHT = 0.2
+SESSION_WEIGHT = 0.35
+WORD_WEIGHT = 0.6
+LINK_WEIGHT = 3.0
 LINK_ROUNDS = 6
 LANDMARKS = 4000
-NEIGHBOURS = 6
-NEIGHBOUR_ROUNDS = 6
+NEIGHBOURS = 8
+OWN_WEIGHT = 0.15
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def paper_space(texts: np.ndarray, titles: list[str], context: Context) -> np.nd
     """Each step adds nothing where its evidence is absent, so one rule holds in every year."""
     vectors = _add_word_usage(texts, titles, context)
     vectors = _add_sessions_and_links(vectors, context)
-    return _add_neighbourhoods(vectors, context.links)
+    return _add_neighbourhoods(vectors)
 
 
 def _centre(vectors: np.ndarray) -> None:
@@ -133,21 +133,12 @@ def _add_sessions_and_links(own: np.ndarray, context: Context) -> np.ndarray:
     return vectors
 
 
-def _add_neighbourhoods(vectors: np.ndarray, links: sparse.csr_array) -> np.ndarray:
+def _add_neighbourhoods(vectors: np.ndarray) -> np.ndarray:
     """Draw papers toward their nearest papers, so that topics part where the field is thin.
 
     Neighbours are sought among a bounded number of landmark papers, which keeps the cost linear.
     """
     if len(vectors) < 50 * NEIGHBOURS:
         return vectors  # a neighbourhood would be a large part of a topic
-    rows = spread(np.arange(len(vectors)), LANDMARKS)
-    near = neighbours(vectors, vectors[rows], NEIGHBOURS + 1)
-    graph = near[rows] + near[rows].T + links[rows][:, rows]
-    landmarks = vectors[rows]
-    for _ in range(NEIGHBOUR_ROUNDS):
-        landmarks = unit(graph @ landmarks)
-        _centre(landmarks)
-    return unit(unit(near @ landmarks) + OWN_WEIGHT * vectors)
-
-
-OWN_WEIGHT = 0.3
+    landmarks = vectors[spread(np.arange(len(vectors)), LANDMARKS)]
+    return unit(unit(neighbours(vectors, landmarks, NEIGHBOURS) @ landmarks) + OWN_WEIGHT * vectors)

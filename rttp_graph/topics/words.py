@@ -8,7 +8,12 @@ WORD = re.compile(
     r"[^\W_]+(?:(?<=\b[^\W\d])[/&][^\W\d]\b|\+\+|#|(?<=\d)\.\d\b)?"
 )  # I/O, C++ and 2.0 are words
 
-STOP_WORDS = frozenset(
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STOP_WORDS = word_set(
     """a about above across after again against all almost along also although always am among an and
     another any are around as at be because been before behind being below between beyond both but by can
     cannot could did do does doing don done down during each either else et etc even ever every few for
@@ -17,7 +22,7 @@ STOP_WORDS = frozenset(
     once one only onto or other others our out over own per rather s same shall she should since so some
     such t than that the their them then there these they this those though through thus to too toward
     towards under until up upon us use used using versus very via vs was we well were what when where
-    whether which while who whom whose why will with within without would yet you your""".split()  # noqa: SIM905
+    whether which while who whom whose why will with within without would yet you your"""
 )
 
 
