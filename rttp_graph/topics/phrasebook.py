@@ -54,9 +54,10 @@ class Phrasebook:
         np.maximum.at(self._most, self._by_topic.indices, self._by_topic.data)
         self._quality = _quality(self.phrases, in_heading)
         # The field's own name, such as "web" at a web conference, is common and at home nowhere.
-        self._quality[(self._totals > max(0.06 * len(papers), 20)) & (self._most < 0.35 * self._totals)] *= (
-            0.05
-        )
+        is_field = (self._totals > max(0.06 * len(papers), 20)) & (self._most < 0.35 * self._totals)
+        self._quality[is_field] *= 0.05
+        self._vague = VAGUE.union(*map(self.stems, np.flatnonzero(is_field)))
+        self._headed = uses.loc[in_heading & uses.alone, ["phrase", "text"]]
 
     def counts(self, rows: np.ndarray) -> np.ndarray:
         """For each phrase, how many of the papers use it. A heading counts half."""
