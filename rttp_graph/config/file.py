@@ -17,6 +17,7 @@ from rttp_graph.settings import Settings
 
 # The table that holds a key, by the number of parts in the key's path.
 TABLE_AT_DEPTH: dict[int, type[BaseModel]] = {1: Config, 2: Services, 3: DomainConfig, 4: Settings, 5: Venue}
+IN_TOML_TERMS = {"tuple_type": "Input should be a list", "model_type": "Input should be a table"}
 
 
 def load_config(path: Path | str | None = None) -> Config:
@@ -59,13 +60,24 @@ def _explain(fault: ErrorDetails) -> str:
     where = fault["loc"]
     key = ".".join(map(str, where))
     if fault["type"] == "extra_forbidden":
-        table = TABLE_AT_DEPTH[len(where)]
-        known = [field.alias or name for name, field in table.model_fields.items()]
-        known += ["preset"] if table is DomainConfig else []
-        close = get_close_matches(str(where[-1]), known, n=1)
-        return f"{key} is unknown. " + (
-            f"Did you mean {close[0]}?" if close else f"Keys: {', '.join(known)}."
-        )
+        return f"{key} is unknown. {_hint(where)}"
     value = fault["input"]
     shown = where[0] not in ("services", "storage") and isinstance(value, str | int | float)
-    return f"{key}{f' = {value!r}' if shown else ''}: {fault['msg'].removeprefix('Value error, ')}"
+    message = IN_TOML_TERMS.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return f"{key} = {value!r}: {message}" if shown else f"{key}: {message}"
+
+
+def _hint(where: tuple[int | str, ...]) -> str:
+    table, key = TABLE_AT_DEPTH[len(where)], str(where[-1])
+    if table is DomainConfig and key in _keys(Settings):
+        return f"It belongs in domains.{where[1]}.settings."
+    if key in _keys(Config):
+        return "It belongs at the top of the file, above every table."
+    if close := get_close_matches(key, _keys(table), n=1):
+        return f"Did you mean {close[0]}?"
+    return f"The keys here are {', '.join(_keys(table))}."
+
+
+def _keys(table: type[BaseModel]) -> list[str]:
+    keys = [field.alias or name for name, field in table.model_fields.items()]
+    return [*keys, "preset"] if table is DomainConfig else keys

@@ -7,7 +7,6 @@ from datetime import UTC, date, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -38,16 +37,10 @@ def utc_today() -> date:
 
 
 def _base_url(url: str) -> str:
-    parts = urlsplit(url)
-    if (
-        parts.scheme not in ("http", "https")
-        or not parts.hostname
-        or parts.port == 0
-        or re.search(r"\s", url)
-    ):
-        raise ValueError("must be an http:// or https:// address")
-    if "@" in parts.netloc or parts.query or parts.fragment:
+    if re.search(r"[@?#]", url):
         raise ValueError("must hold no password, key or query; keys come from the environment")
+    if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/[!-~]*)?", url, re.ASCII):
+        raise ValueError("must be an http:// or https:// address")
     return url.rstrip("/")
 
 
@@ -181,7 +174,10 @@ class DomainConfig(Table):
         """A copy that knows its name and services, with paths resolved from `folder`."""
         paths = [folder / path.expanduser() for path in self.paths]
         pages = self.pages and folder / self.pages.expanduser()
-        domain = self.model_copy(update={"paths": paths, "pages": pages})
+        settings = self.settings
+        if settings.encoder and (encoder := folder / Path(settings.encoder).expanduser()).is_dir():
+            settings = settings.model_copy(update={"encoder": str(encoder)})
+        domain = self.model_copy(update={"paths": paths, "pages": pages, "settings": settings})
         domain._name, domain._folder, domain._services = name, folder, services
         return domain
 

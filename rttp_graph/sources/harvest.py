@@ -72,7 +72,7 @@ def assemble(domain: DomainConfig, store: UPath, today: date | None = None) -> C
 
 def missing_sessions(domain: DomainConfig, store: UPath, today: date | None = None) -> pd.DataFrame:
     """venue, year, url, save_to: the harvested volumes whose contents page nobody has read yet."""
-    harvested = _harvested(domain, store, today)
+    harvested, _ = editions.read_editions(domain, store, domain.years(today))
     on_a_page = set(store_pages(domain, store)[0].record)
     names = {venue.stream: venue.name for venue in domain.venues}
     rows = [
@@ -89,13 +89,9 @@ def missing_sessions(domain: DomainConfig, store: UPath, today: date | None = No
     return pd.DataFrame(sorted(rows), columns=["venue", "year", "url", "save_to"])
 
 
-def _harvested(domain: DomainConfig, store: UPath, today: date | None) -> pd.DataFrame:
-    years = [editions.read_year(store, year) for year in domain.years(today)]
-    return editions.wanted_rows(domain, editions.stack(years, editions.COLUMNS))
-
-
 def _uncounted_corpus(domain: DomainConfig, store: UPath, today: date | None) -> Corpus:
-    years, harvested = domain.years(today), _harvested(domain, store, today)
+    years = domain.years(today)
+    harvested, absent = editions.read_editions(domain, store, years)
     pages, unreadable = store_pages(domain, store)
     pages, unused = saved.pages_in_scope(domain, pages, harvested, years)
     papers = saved.join_pages(domain, harvested, pages)
@@ -104,10 +100,7 @@ def _uncounted_corpus(domain: DomainConfig, store: UPath, today: date | None) ->
         raise InputError(
             " ".join([f"The domain {domain.name!r} has no papers yet. {remedy}", *unreadable, *unused])
         )
-    corpus = _noted(read_corpus(domain.paths, papers if len(papers) else None), *unreadable, *unused)
-    if absent := [str(year) for year in years if not editions.year_path(store, year).exists()]:
-        return _noted(corpus, f"Not harvested yet: {', '.join(absent)}.")
-    return corpus
+    return _noted(read_corpus(domain.paths, papers if len(papers) else None), *unreadable, *unused, *absent)
 
 
 def _noted(corpus: Corpus, *notes: str) -> Corpus:

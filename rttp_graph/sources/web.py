@@ -1,6 +1,7 @@
 """A polite client for one service: paced, timed out, retried, and silent about its key."""
 
 import hashlib
+import logging
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -14,6 +15,7 @@ import httpx
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 from tenacity import (
+    RetryCallState,
     Retrying,
     retry_if_exception_type,
     retry_if_not_exception_type,
@@ -103,6 +105,7 @@ class Service:
             stop=stop_after_attempt(self._retries + 1),
             wait=wait_exponential(multiplier=2, max=60),
             sleep=sleep,
+            before_sleep=_log_retry,
             reraise=True,
         )
         return retrying(lambda: read(self._send(url, expected, request)))
@@ -137,7 +140,7 @@ class Service:
         if status in (202, 408, 429) or status >= 500:
             with self._times() as times:
                 times[1] = time() + _retry_after(response)
-            raise TransientError(f"{self.name} is busy or down (HTTP {status}). Try again later.")
+            raise TransientError(f"{self.name} is busy or down (HTTP {status}).")
         if status != 200 and status not in expected:
             raise self.refusal(response)
         return response
@@ -161,6 +164,11 @@ class Service:
             times = [float(number) for number in saved] or [0.0, 0.0]
             yield times
             self._clock.write_text(f"{times[0]} {times[1]}")
+
+
+def _log_retry(state: RetryCallState) -> None:
+    fault = state.outcome and state.outcome.exception()
+    logging.getLogger(__name__).warning("Attempt %d failed: %s", state.attempt_number, fault)
 
 
 def _retry_after(response: httpx.Response) -> float:

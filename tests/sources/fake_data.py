@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 TOPICS = {
     "Query Optimization": "join ordering, cardinality estimation, query plans, cost models, SQL rewriting",
-    "Graph Analytics": "subgraph matching, shortest paths, community search, graph partitioning, reachability",
+    "Graph Analytics": "subgraph matching, shortest paths, community search, partitioning, reachability",
     "Privacy": "differential privacy, encrypted search, anonymization, access control, oblivious storage",
     "Machine Learning": "neural networks, model training, deep embeddings, transformers, gradient descent",
 }
@@ -57,7 +57,7 @@ def volume(toc, year, size, booktitle="", issue="", dois=True, stream=None):
                 session=session,
                 booktitle=booktitle or stream.rpartition("/")[2].upper(),
                 issue=issue,
-                cited_in=dict(Counter(draw.choices(range(year, 2027), k=draw.randrange(12)))),
+                cited_in=dict(Counter(draw.choices(range(year, max(2027, year + 1)), k=draw.randrange(12)))),
             )
         )
     return papers

@@ -131,7 +131,8 @@ class FakeSite(Fake):
     def page(self, toc):
         """In today's markup."""
         papers = [paper for paper in self.papers if paper.toc == toc]
-        html = f'<header id="headline" data-bhtkey="db/{toc}"><h1>{papers[0].booktitle} {papers[0].year}</h1></header>'
+        title = f"{papers[0].booktitle} {papers[0].year}"
+        html = f'<header id="headline" data-bhtkey="db/{toc}"><h1>{title}</h1></header>'
         for heading, group in groupby(
             papers, lambda one: f"Volume 1, Number {one.issue}" if one.issue else one.session
         ):

@@ -175,6 +175,30 @@ def test_an_edition_may_lose_a_paper_but_not_collapse(project, left, kept):
     assert project.harvest(2021).requests == 0
 
 
+def test_a_new_venue_joins_all_years_at_once(project):
+    project.configure(venues='["ALPHA"]', years=(2019, 2021))  # DBLP has nothing for 2019
+    project.harvest_all()
+    project.configure(years=(2019, 2021))
+    project.harvest(2020)
+    corpus = project.assemble()
+    assert set(corpus.papers.venue) == {"ALPHA"}
+    assert corpus.notes[0] == "BETA is left out until these years are harvested again: 2019, 2021."
+    assert [report.fetched for report in project.harvest_all()] == [[], [], ["conf/beta/beta2021"]]
+    assert len(project.assemble().papers) == 40
+
+
+def test_a_workshop_can_be_a_venue(start):
+    project = start(volume("conf/deem/deem2020", 2020, 3, "DEEM@SIGMOD"), venues='["DEEM"]')
+    assert project.harvest(2020).papers == 3
+
+
+def test_a_site_that_forbids_one_page_is_asked_for_no_other(project):
+    project.fake.site.state = "open"
+    project.fake.site.script(403)
+    assert [report.papers for report in project.harvest_all()] == [20] * 3
+    assert len(project.fake.site.log) == 2
+
+
 def test_a_mistyped_venue_names_itself(project):
     project.configure(venues='["ALPHA", "BETTA"]')
     with pytest.raises(InputError, match="conf/betta for the venue BETTA"):

@@ -14,7 +14,7 @@ from rttp_graph.sources.citations.ledger import Round, TitleMatches, is_open
 from rttp_graph.sources.citations.openalex import OpenAlex
 from rttp_graph.sources.citations.semanticscholar import SemanticScholar
 from rttp_graph.sources.citations.snapshot import FILE, Snapshot, coverage, read_snapshot, write_snapshot
-from rttp_graph.sources.citations.source import DOI, ID, Answers, CitationSource
+from rttp_graph.sources.citations.source import DOI, ID, MOST_HANDLES, Answers, CitationSource
 from rttp_graph.sources.daily import DailyCache
 from rttp_graph.sources.errors import BudgetSpentError
 
@@ -111,9 +111,10 @@ class Refresh:
             raise BudgetSpentError(reason)
 
     def _count(self, handles: dict[str, str]) -> None:
-        if missing := sorted(set(handles.values()) - self.round.answers.keys()):
+        missing = sorted(set(handles.values()) - self.round.answers.keys())
+        for start in track(range(0, len(missing), MOST_HANDLES), "Counting citations"):
             self._check_budget()
-            for answers in self.client.works(missing):
+            for answers in self.client.works(missing[start : start + MOST_HANDLES]):
                 self.round.add(answers)
 
     def _is_gone(self, key: str) -> bool:
@@ -170,20 +171,19 @@ class Refresh:
 
     def _refuse_a_collapse(self, works: Answers) -> None:
         """Empty or zeroed replies arrive with status 200 too."""
-        pairs = [(old, works[key]) for key, old in self.earlier.items() if old and key in works]
-        lost = sum(new is None for _, new in pairs)
-        before = sum(old.citations for old, new in pairs if new)
-        after = sum(new.citations for _, new in pairs if new)
+        known = {key: old for key, old in self.earlier.items() if old and key in works}
+        pairs = [(old, new) for key, old in known.items() if (new := works[key])]
+        retry = f"The earlier counts stay. Try again later, or delete {FILE} from the domain's storage."
         if not any(works.values()):
-            fault = "found none of the papers. Check their DOIs and titles, or try again later"
-        elif lost > max(2, LARGEST_LOSS * len(pairs)) or after < (1 - LARGEST_LOSS) * before:
-            fault = (
-                f"lost {lost:,} of {len(pairs):,} known papers and counts {after:,.0f} citations "
-                f"of the rest, against {before:,.0f}. The earlier counts stay. Try again later, "
-                f"or delete {FILE} from the domain's storage to accept the new ones"
-            )
+            fault = "found none of the papers. Check their DOIs and titles, or try again later."
+        elif len(known) - len(pairs) > max(2, LARGEST_LOSS * len(known)):
+            fault = f"finds only {len(pairs):,} of the {len(known):,} papers that it knew. {retry}"
+        elif sum(new.citations - (1 - LARGEST_LOSS) * old.citations for old, new in pairs) < 0:
+            fault = f"counts far fewer citations than before. {retry}"
+        elif sum(sum(new.yearly) - sum(old.yearly) / 2 for old, new in pairs) < 0:
+            fault = f"dates less than half as many citations as before. {retry}"
         else:
             return
         self.round.start_over()
         self.matches.forget_todays_misses()
-        raise TransientError(f"{self.client.name} {fault}.")
+        raise TransientError(f"{self.client.name} {fault}")

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, TypeAdapter
 from rttp_graph.errors import TransientError
 from rttp_graph.sources.citations.source import DOI, ID, Answers, CitationSource, Work, is_same_paper
 
-BATCH = 500
 # A reply holds 9,999 nested citations and silently drops the rest; fuller replies also time out.
 NESTED = 8000
 PAGE = 1000
@@ -52,19 +51,13 @@ class SemanticScholar(CitationSource):
         return {"x-api-key": key}
 
     def works(self, handles: list[str]) -> Iterator[Answers]:
-        for start in range(0, len(handles), BATCH):
-            batch = handles[start : start + BATCH]
-            ids = [
-                "DOI:" + one.removeprefix(DOI) if one.startswith(DOI) else one.removeprefix(ID)
-                for one in batch
-            ]
-            replies = zip(batch, self._batch(ids, "citationCount,abstract"), strict=True)
-            found = {
-                handle: paper for handle, paper in replies if paper and paper.id and paper.count is not None
-            }
-            yield {handle: None for handle in batch if handle not in found}
-            for group in _groups(found):
-                yield self._with_citers(group)
+        ids = [
+            "DOI:" + one.removeprefix(DOI) if one.startswith(DOI) else one.removeprefix(ID) for one in handles
+        ]
+        replies = zip(handles, self._batch(ids, "citationCount,abstract"), strict=True)
+        found = {handle: paper for handle, paper in replies if paper and paper.id and paper.count is not None}
+        yield {handle: None for handle in handles if handle not in found}
+        yield from map(self._with_citers, _groups(found))
 
     def match(self, title: str, year: int) -> str | None:
         """The service returns its closest hit, however far off."""

@@ -9,6 +9,7 @@ from rttp_graph.sources.web import Service
 
 # A handle names a work to a service: "doi:10.1145/1" or, after a title match, "id:W123".
 DOI, ID = "doi:", "id:"
+MOST_HANDLES = 500
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class CitationSource(Service, ABC):
 
     @abstractmethod
     def works(self, handles: list[str]) -> Iterator[Answers]:
-        """Answer every handle, a batch at a time, so that the caller keeps what came before a failure."""
+        """Answer up to MOST_HANDLES, in parts, so that the caller keeps what came before a failure."""
 
     @abstractmethod
     def match(self, title: str, year: int) -> str | None:

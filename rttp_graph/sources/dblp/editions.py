@@ -47,6 +47,29 @@ def read_year(store: UPath, year: int) -> pd.DataFrame:
     return read_table(path) if path.exists() else pd.DataFrame(columns=COLUMNS)
 
 
+def asked_streams(rows: pd.DataFrame) -> set[str]:
+    """The streams that a year was harvested for, whether or not they had a volume in it."""
+    return set(rows.attrs.get("streams", []))
+
+
+def read_editions(domain: DomainConfig, store: UPath, years: list[int]) -> tuple[pd.DataFrame, list[str]]:
+    """The wanted papers, and notes. A venue joins all years at once, since a part would skew the shares."""
+    stored = {year: read_year(store, year) for year in years}
+    harvested = {year: rows for year, rows in stored.items() if asked_streams(rows)}
+    papers, notes = wanted_rows(domain, stack(list(harvested.values()), COLUMNS)), []
+    for venue in domain.venues:
+        if behind := [
+            str(year) for year, rows in harvested.items() if venue.stream not in asked_streams(rows)
+        ]:
+            papers = papers[papers.stream != venue.stream]
+            notes.append(
+                f"{venue.name} is left out until these years are harvested again: {', '.join(behind)}."
+            )
+    if absent := [str(year) for year in years if year not in harvested]:
+        notes.append(f"Not harvested yet: {', '.join(absent)}.")
+    return papers, notes
+
+
 def stack(frames: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     """Empty frames would turn the others' numbers into objects."""
     filled = [frame[columns] for frame in frames if len(frame)]
@@ -75,7 +98,9 @@ class YearHarvest:
     def __init__(self, domain: DomainConfig, year: int, store: UPath, sparql: Sparql, site: Site) -> None:
         self.domain, self.store, self.sparql, self.site = domain, store, sparql, site
         self.report = YearReport(year)
-        self.stored = dict(iter(read_year(store, year).groupby(["stream", "toc"])))
+        rows = read_year(store, year)
+        self.stored = dict(iter(rows.groupby(["stream", "toc"])))
+        self.asked = asked_streams(rows)
         own = [venue.stream for venue in domain.venues]
         self.streams = sorted({*own, *(streams.JOURNAL_OF.get(stream, stream) for stream in own)})
         self.sparql_fault: Exception | None = None
@@ -94,7 +119,9 @@ class YearHarvest:
                 ),
             )
         rows = stack(list(self.stored.values()), COLUMNS)
-        if report.fetched or not year_path(self.store, year).exists():
+        asked = self.asked | {venue.stream for venue in self.domain.venues}
+        if report.fetched or asked != self.asked:
+            rows.attrs = {"streams": sorted(asked)}
             write_table(year_path(self.store, year), rows)
         used = wanted_rows(self.domain, rows)
         report.papers, report.used = len(used.drop_duplicates("record")), sorted(set(used.toc))

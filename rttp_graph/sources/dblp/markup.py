@@ -12,7 +12,10 @@ from rttp_graph.sources.dblp.streams import STREAM, toc_in, year_in
 
 HEADINGS = ("h2", "h3", "h4", "h5")
 PAPER_KINDS = {"inproceedings", "article", "incollection"}
-DOI_URL = re.compile(r"https?://(?:[\w.-]*\bdoi\.[\w.]+|dl\.acm\.org/doi)/(10\.\d{4,9}/.+)", re.IGNORECASE)
+# ACM's library files papers that have no DOI under 10.5555.
+DOI_URL = re.compile(
+    r"https?://(?:[\w.-]*\bdoi\.[\w.]+|dl\.acm\.org/doi(?!/10\.5555/))/(10\.\d{4,9}/.+)", re.IGNORECASE
+)
 RECORD_URL = re.compile(rf"/rec/(?:\w+/)?({STREAM}/[\w-]+)")
 
 

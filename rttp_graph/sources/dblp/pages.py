@@ -86,6 +86,8 @@ def _papers(page: Outline) -> pd.DataFrame:
 
 def _stream(page: Outline) -> str:
     """Author pages and search results list records too, but of many streams and with no year on top."""
+    if page.toc.endswith("/index"):
+        raise MarkupError("is a venue's index, not a DBLP contents page")
     if page.toc:
         return streams.stream_of(page.toc)
     keys = [item.key for item in page.items if isinstance(item, Record)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urljoin
 
+import httpx
 from protego import Protego
 
 from rttp_graph.config import Services
@@ -11,13 +12,17 @@ from rttp_graph.sources.daily import DailyCache
 from rttp_graph.sources.errors import BlockedError
 from rttp_graph.sources.web import ALTERNATIVES, USER_AGENT, Service
 
-NO_ROBOTS_FILE = (404, 410)
+NO_ROBOTS_FILE = (400, 404, 405, 410)
 
 
 class DblpHost(Service):
     def __init__(self, url: str, services: Services, cache: DailyCache) -> None:
         super().__init__(url, services)
         self.cache = cache
+
+    def check_refusal(self, response: httpx.Response) -> None:
+        if response.status_code in (401, 403):
+            raise BlockedError(f"{self.name} forbids scripts (HTTP {response.status_code}). {ALTERNATIVES}")
 
     def allows(self, url: str) -> bool:
         robots = Protego.parse(self.cache.remember(f"robots {self.url}", self._robots_text))

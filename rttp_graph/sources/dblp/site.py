@@ -9,6 +9,7 @@ from rttp_graph.sources.dblp.markup import MarkupError, parse, text_of
 from rttp_graph.sources.dblp.pages import parse_page
 from rttp_graph.sources.dblp.robots import DblpHost
 from rttp_graph.sources.dblp.volumes import Volume
+from rttp_graph.sources.errors import RefusedError
 
 
 def page_url(site: str, toc: str) -> str:
@@ -35,7 +36,7 @@ class Site(DblpHost):
         try:
             return parse_page(reply.content, str(reply.url)).papers
         except InputError:
-            raise TransientError(f"{self.name} sent no whole contents page for {reply.url}.") from None
+            raise RefusedError(f"{self.name} sent no whole contents page for {reply.url}.") from None
 
     def _index(self, stream: str) -> list[tuple[str, int, str, str]]:
         def fetch() -> list[tuple[str, int, str, str]]:
