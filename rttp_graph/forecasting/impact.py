@@ -37,3 +37,12 @@ def mature_years(papers: pd.DataFrame, measure: Measure, enough: float = MATURE_
     if measure == "citations":
         mean = mean[(mean > 0) & (mean >= np.minimum(enough, MATURE_PART * mean.cummax()))]
     return mean.index.to_numpy()
+
+
+def maturity(history: History) -> np.ndarray:
+    """For each year, from 0 to 1: how much of its papers' weights their own citations decide."""
+    if history.measure == "papers":
+        return np.ones(len(history.years))
+    counts = history.papers.citations.clip(upper=100 * PRIOR_CITATIONS)
+    mean = counts.groupby(history.step).mean().fillna(0.0).to_numpy()
+    return mean / (mean + PRIOR_CITATIONS)

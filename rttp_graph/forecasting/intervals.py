@@ -54,7 +54,7 @@ class Noise:
     @classmethod
     def of(cls, history: History) -> "Noise":
         editions = Editions(history)
-        clumps = clumping(history, impact(history), editions.recency(NOISE_DECAY))
+        clumps = clumping(history, impact(history), editions.recency(NOISE_DECAY)[-1])
         drift = YEARLY_DRIFT**2 + (YOUTH_DRIFT / topic_ages(history)) ** 2
         return cls(clumps / max(editions.expected_papers.sum(), 1.0), drift)
 

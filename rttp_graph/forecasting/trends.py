@@ -7,10 +7,10 @@ from scipy import stats
 from rttp_graph.forecasting.history import History
 from rttp_graph.forecasting.impact import impact
 from rttp_graph.forecasting.intervals import clumping, topic_ages
-from rttp_graph.forecasting.models.smoother import DAMPING
 from rttp_graph.forecasting.venues import Editions
 
 WINDOW = 8
+DAMPING = 0.5  # the power of a paper's impact: a trend must not rest on a few papers
 MIN_YEARS = 4
 BASE_YEARS = 3
 FALSE_DISCOVERY_RATE = 0.1

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.impact import MAX_IMPACT, PRIOR_CITATIONS
+from rttp_graph.forecasting.impact import MAX_IMPACT, PRIOR_CITATIONS, impact, maturity
 
 MAX_VENUES = 200  # the smaller ones beyond these are treated as one
 # An edition below this part of its neighbours' size is taken for half loaded, and weighs little.
@@ -37,6 +37,14 @@ class Editions:
 
     def _tally(self, weights: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(self._cell, weights, np.prod(self.shape)).reshape(self.shape).astype(float)
+
+    @cached_property
+    def impact(self) -> np.ndarray:
+        return impact(self.history)
+
+    @cached_property
+    def maturity(self) -> np.ndarray:
+        return maturity(self.history)
 
     @cached_property
     def partial(self) -> np.ndarray:
@@ -120,15 +128,17 @@ class Editions:
         shares = np.tensordot(self._adjustment, mixes, 1).clip(min=0) + 1e-12
         return shares / shares.sum(axis=-1, keepdims=True)
 
-    def shares(self, weights: np.ndarray) -> np.ndarray:
-        """Years by topics, at the expected mix, with each paper at its weight."""
-        topics = len(self.history.topic_ids)
-        cells = self.of_paper * topics + self.history.papers.topic.to_numpy()
-        return self.at_expected_mix(np.bincount(cells, weights, len(self) * topics).reshape(-1, topics))
+    def shares(self, weights: np.ndarray | None = None, topics: np.ndarray | None = None) -> np.ndarray:
+        """Years by topics, at the expected mix, with each paper at its weight and in its own topic or `topics`."""
+        count = len(self.history.topic_ids)
+        cells = self.of_paper * count + (self.history.papers.topic.to_numpy() if topics is None else topics)
+        return self.at_expected_mix(np.bincount(cells, weights, len(self) * count).reshape(-1, count))
 
     def recency(self, decay: float) -> np.ndarray:
-        """Weights of the years, summing to one. A year with few papers behind it weighs less."""
-        gap = np.median(np.diff(self.history.years)) if len(self.age) > 1 else 1
-        full = np.median(self.evidence[-5:])
-        weights = decay ** (self.age / gap) * np.minimum(self.evidence / full, 1.25)
-        return weights / weights.sum()
+        """Row t weighs the years up to t, and sums to one. A year with few papers behind it weighs less."""
+        years = self.history.years
+        gap = np.median(np.diff(years)) if len(years) > 1 else 1
+        age = (years[:, None] - years) / gap
+        usual = pd.Series(self.evidence).rolling(5, min_periods=1).median().to_numpy()
+        weights = (age >= 0) * decay ** np.abs(age) * np.minimum(self.evidence / usual[:, None], 1.25)
+        return weights / weights.sum(axis=1, keepdims=True)

@@ -10,6 +10,7 @@ import pandas as pd
 from rttp_graph.forecasting.history import History, shares_of
 
 ETA = 5  # the known years that a model reads, as in the paper
+ALPHA = 0.5  # the part of the future in what an EPN's decoder reads in training
 
 
 @dataclass(frozen=True)

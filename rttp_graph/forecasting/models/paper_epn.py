@@ -3,10 +3,8 @@
 from torch import Tensor, nn
 
 from rttp_graph.forecasting.models import layers
-from rttp_graph.forecasting.models.base import ETA
+from rttp_graph.forecasting.models.base import ALPHA, ETA
 from rttp_graph.forecasting.models.neural import WindowModel
-
-ALPHA = 0.5
 
 
 class PaperNetwork(nn.Module):

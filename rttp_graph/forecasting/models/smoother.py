@@ -2,29 +2,28 @@
 
 import numpy as np
 
+from rttp_graph.forecasting.channels import with_usual_lift
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.impact import impact
+from rttp_graph.forecasting.signals import LEVEL
 from rttp_graph.forecasting.models.base import Model, Prediction
 from rttp_graph.forecasting.total import yearly_total
 from rttp_graph.forecasting.venues import Editions
 
-DECAY = 0.6
-DAMPING = 0.5
-
 
 class AdjustedEwma(Model):
-    """An EWMA of shares in which citations are damped and every year has the next year's venues."""
+    """An EWMA of shares in which young and extreme counts are discounted and every year has the next year's venues."""
 
     name = "adjusted-ewma"
 
     @property
     def settings(self) -> dict[str, float | int | str]:
-        return {"decay": DECAY, "damping": DAMPING}
+        return {"decay": LEVEL}
 
     def usable_years(self, history: History) -> int:
         return len(history.years)
 
     def predict(self, history: History, horizon: int) -> Prediction:
         editions = Editions(history)
-        shares = np.tile(editions.recency(DECAY) @ editions.shares(impact(history, DAMPING)), (horizon, 1))
+        yearly = with_usual_lift(editions.shares(editions.impact), editions.shares(), editions.maturity)
+        shares = np.tile(editions.recency(LEVEL)[-1] @ yearly, (horizon, 1))
         return Prediction.of(shares, shares * yearly_total(editions))

@@ -1,0 +1,112 @@
+"""What the default EPN reads: several series for each topic, and the same for other cuts of the field."""
+
+from enum import IntEnum
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from rttp_graph.forecasting.history import History, shares_of
+from rttp_graph.forecasting.venues import Editions
+from rttp_graph.topics.vectors import centres, chunks, membership, nearest, spread
+
+# Of the softmax over a paper's similarities to the topics, in their standard deviations.
+SOFT_SHARPNESS = 3.0
+NEAR_SHARPNESS = 0.7
+LIFT_DECAY = 0.7
+CITED_YEARS = 3  # citations received count while the cited paper is this young
+SAMPLE_PAPERS = 3000
+
+
+class Channel(IntEnum):
+    """Every channel is a share, with each year at the next year's mix of venues."""
+
+    SCORE = 0
+    PAPERS = 1
+    SOFT_PAPERS = 2
+    NEAR_PAPERS = 3
+    NEAR_SCORE = 4
+    RECEIVED = 5
+
+
+def channels(editions: Editions) -> np.ndarray:
+    """The real topics, as years by topics by channels."""
+    history = editions.history
+    topics = history.papers.topic.to_numpy()
+    topic_of_row = np.full(len(history.vectors), -1)
+    topic_of_row[history.papers.row] = topics
+    return _channels(editions, centres(history.vectors, topic_of_row, len(history.topic_ids)), topics)
+
+
+def recut_channels(editions: Editions, step: int, random: np.random.Generator) -> np.ndarray:
+    """The same for as many random topics, found from the papers up to year number `step`.
+
+    Topics that were fitted to later papers too would teach that whatever has been small must grow.
+    """
+    history = editions.history
+    earlier = history.papers.row.to_numpy()[: np.searchsorted(history.step, step, side="right")]
+    sample = history.vectors[spread(earlier, SAMPLE_PAPERS)]
+    return _channels(editions, _random_centres(sample, len(history.topic_ids), random))
+
+
+def _random_centres(vectors: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    middles = vectors[random.choice(len(vectors), count, replace=count > len(vectors))]
+    for _ in range(2):
+        middles = centres(vectors, nearest(vectors, middles), count)
+    return middles
+
+
+def _channels(editions: Editions, middles: np.ndarray, topics: np.ndarray | None = None) -> np.ndarray:
+    """Years by topics by channels. Without `topics`, each paper is in that of its nearest centre."""
+    history, count = editions.history, len(middles)
+    rows, weights = history.papers.row.to_numpy(), editions.impact
+    deviation = (history.vectors[spread(rows, SAMPLE_PAPERS // 4)] @ middles.T).std()
+    soft, closest = np.zeros((len(editions), 3, count)), []
+    for part in chunks(len(rows)):
+        similarity = history.vectors[rows[part]] @ (middles.T / max(deviation, 1e-3))
+        closest.append(similarity.argmax(axis=1))
+        in_edition: sparse.csr_array = membership(editions.of_paper[part], len(editions))
+        near = softmax(NEAR_SHARPNESS * similarity, axis=1)
+        soft[:, 0] += in_edition @ softmax(SOFT_SHARPNESS * similarity, axis=1)
+        soft[:, 1] += in_edition @ near
+        soft[:, 2] += in_edition @ (near * weights[part, None].astype("float32"))
+    topics = np.concatenate(closest) if topics is None else topics
+    papers, score = editions.shares(None, topics), editions.shares(weights, topics)
+    soft_papers, near_papers, near_score = editions.at_expected_mix(soft).transpose(1, 0, 2)
+    settled = editions.maturity
+    tables = {
+        Channel.SCORE: with_usual_lift(score, papers, settled),
+        Channel.PAPERS: papers,
+        Channel.SOFT_PAPERS: soft_papers,
+        Channel.NEAR_PAPERS: near_papers,
+        Channel.NEAR_SCORE: with_usual_lift(near_score, near_papers, settled),
+        Channel.RECEIVED: _received(history, topics, papers),
+    }
+    return np.stack([tables[channel] for channel in Channel], axis=-1)
+
+
+def with_usual_lift(score: np.ndarray, papers: np.ndarray, settled: np.ndarray) -> np.ndarray:
+    """As far as a year is immature, credit each topic's papers with what its earlier ones earned."""
+    filled, earned, written = score.copy(), np.zeros(score.shape[1]), np.zeros(score.shape[1])
+    for year, part in enumerate(settled):
+        lift = earned / (written + 1 / len(earned))
+        filled[year] = shares_of((score[year] + (1 - part) * lift * papers[year]).clip(min=1e-12))
+        earned = LIFT_DECAY * earned + filled[year] - papers[year]
+        written = LIFT_DECAY * written + papers[year]
+    return filled
+
+
+def _received(history: History, topics: np.ndarray, papers: np.ndarray) -> np.ndarray:
+    """Paper shares, scaled by how often each year cited each topic's young papers; unscaled without dates."""
+    paper, year = history.received.paper.to_numpy(int), history.received.year.to_numpy(int)
+    published = history.papers.year.to_numpy()
+    young = (year - published[paper] <= CITED_YEARS) & np.isin(year, history.years)
+    cells = np.searchsorted(history.years, year[young]) * papers.shape[1] + topics[paper[young]]
+    cited = np.bincount(cells, history.received.citations.to_numpy(float)[young], papers.size)
+    cited = cited.reshape(papers.shape)
+    age = history.years[:, None] - history.years
+    written = np.bincount(history.step * papers.shape[1] + topics, minlength=papers.size)
+    citable = ((age >= 1) & (age <= CITED_YEARS)) @ written.reshape(papers.shape)
+    expected = np.nan_to_num(shares_of(citable)) * cited.sum(axis=1, keepdims=True)
+    rate = np.where(expected > 0, (cited + 10) / (expected + 10), 1.0)
+    return shares_of(papers * rate)
