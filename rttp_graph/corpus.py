@@ -89,6 +89,6 @@ class Corpus:
             f"{unknown:,} of {total:,} papers have no known citation count.": 0 < unknown < total,
             "Citation counts come from the citation links.": self.citation_source == "links",
             f"Duplicate rows, counted once: {self.duplicates:,}.": self.duplicates,
-            f"Links with an end outside the corpus, not in the graph: {self.dangling_links:,}.": self.dangling_links,
+            f"Links that leave the corpus, not in the graph: {self.dangling_links:,}.": self.dangling_links,
         }
         return [remark for remark, applies in remarks.items() if applies] + self.notes

@@ -1,4 +1,4 @@
-"""The `rttp` command. Commands import what they need when they run, so that help and completion stay quick."""
+"""The `rttp` command. Commands import what they need as they run, so that help stays quick."""
 
 import os
 import sys

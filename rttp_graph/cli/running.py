@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from rttp_graph.cli.options import Domain, Format, NamedDomain, say
+from rttp_graph.cli.options import Domain, Format, NamedDomain, say, say_notes
 
 if TYPE_CHECKING:
     from rttp_graph.config import Config
@@ -22,8 +22,8 @@ def demo(output: Format = "table") -> None:
     from rttp_graph.pipeline.job import DEMO_DOMAIN, project_request
     from rttp_graph.sources.demo import demo_corpus
 
-    config = load_config()
-    _run_and_show(config, DEMO_DOMAIN, demo_corpus(), project_request(config, DEMO_DOMAIN), output)
+    config, corpus = load_config(), demo_corpus()
+    _run_and_show(config, DEMO_DOMAIN, corpus, project_request(config, DEMO_DOMAIN, corpus), output)
 
 
 @commands.command()
@@ -57,7 +57,6 @@ def run(
     from rttp_graph.config import load_config
     from rttp_graph.graph.model import id_prefix
     from rttp_graph.pipeline.job import project_request
-    from rttp_graph.pipeline.sourcing import gather_corpus
     from rttp_graph.sources.tables import read_corpus
 
     id_prefix(domain)  # refuses a bad name before any work
@@ -70,8 +69,14 @@ def run(
         "encoder": encoder,
         "model": model,
     }
-    request = project_request(config, domain, replace=replace, realign=realign, **chosen)
-    corpus = read_corpus(paths) if paths else gather_corpus(config, domain)
+    if paths:
+        corpus = read_corpus(paths)
+    else:
+        from rttp_graph.pipeline.sourcing import assemble_corpus, fetch_sources, source_notes
+
+        say(*source_notes(*fetch_sources(config, domain)))
+        corpus = assemble_corpus(config, domain)
+    request = project_request(config, domain, corpus, replace=replace, realign=realign, **chosen)
     _run_and_show(config, domain, corpus, request, output)
 
 
@@ -83,9 +88,7 @@ def _run_and_show(
     from rttp_graph.graph.published import read_published
     from rttp_graph.pipeline.job import run_job
 
-    say(
-        f"{domain}: {len(corpus.papers):,} papers, {len(corpus.sessions):,} sessions, {len(corpus.links):,} links"
-    )
+    say(f"{domain}: {len(corpus.papers):,} papers and {len(corpus.links):,} citation links")
     with Graph() as graph:
         if not run_job(graph, domain, corpus, request, config.storage):
             say("Nothing has changed since the last run.")
@@ -112,4 +115,15 @@ def backtest(
     output: Format = "table",
 ) -> None:
     """Compare forecasters on a domain's past years."""
-    raise NotImplementedError
+    from rttp_graph.config import load_config
+    from rttp_graph.graph.connection import Graph
+    from rttp_graph.output import print_rows
+    from rttp_graph.pipeline.backtesting import backtest_domain
+
+    names = [name.strip() for name in models.split(",")] if models else None
+    with Graph() as graph:
+        found = backtest_domain(
+            graph, domain, load_config().storage, models=names, origins=origins, study=study, measure=measure
+        )
+    print_rows(list(found.table), found.table.to_dict("records"), output)
+    say_notes(found.notes)

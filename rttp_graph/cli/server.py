@@ -1,6 +1,8 @@
 """Commands for the servers."""
 
-from typer import Typer
+from typing import Annotated
+
+from typer import Option, Typer
 
 from rttp_graph.cli.options import Format
 
@@ -34,3 +36,24 @@ def status(output: Format = "table") -> None:
     from rttp_graph.cli.status_view import show_status
 
     show_status(output)
+
+
+@commands.command()
+def dagster(port: Annotated[int, Option(min=1, max=65535, help="On this machine only.")] = 3000) -> None:
+    """Start Dagster's UI, schedule and sensors for this folder's rttp.toml. History is kept."""
+    import os
+    import sys
+    from importlib.resources import files
+    from pathlib import Path
+
+    from rttp_graph.config import load_config
+    from rttp_graph.paths import home_dir
+
+    load_config()  # a wrong file is told here, not deep in Dagster's log
+    history = Path(os.environ.setdefault("DAGSTER_HOME", str(home_dir() / "dagster")))
+    history.mkdir(parents=True, exist_ok=True)
+    if not (history / "dagster.yaml").exists():
+        (history / "dagster.yaml").write_bytes(files("dagster_project").joinpath("dagster.yaml").read_bytes())
+    print(f"Dagster: http://127.0.0.1:{port} (Ctrl+C stops it)", flush=True)
+    options = ["-m", "dagster_project.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", *options])

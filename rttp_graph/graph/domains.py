@@ -1,5 +1,6 @@
 """Each domain's state, kept on its `Domain` node."""
 
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -43,11 +44,24 @@ def published_domain(graph: Graph, domain: str | None) -> Row:
 
 
 def read_whole(graph: Graph, domain: str | None, read: Callable[[Row], Result]) -> Result:
-    """Give `read` the domain's state, and repeat it if a refresh published meanwhile."""
-    state = published_domain(graph, domain)
+    """Give `read` the state of a published domain, and let it see one refresh only."""
+    return read_between_publications(graph, lambda: read(published_domain(graph, domain)))
+
+
+def read_between_publications(graph: Graph, read: Callable[[], Result]) -> Result:
+    """Repeat `read` until no publication overlapped it. Neo4j itself shows readers a commit bit by bit."""
     while True:
-        result = read(state)
-        latest = published_domain(graph, state["domain"])
-        if latest["revision"] == state["revision"]:
+        before = _revisions(graph)
+        result = read()
+        if _revisions(graph) == before:
             return result
-        state = latest
+
+
+def _revisions(graph: Graph) -> dict[str, int | None]:
+    """Waits out a commit in progress. A flag that no claim backs was left by a run that died."""
+    while True:
+        domains = all_domains(graph)
+        flagged = (name for name, state in domains.items() if state.get("publishing"))
+        if not any(graph.read("load/read_claims", id=id_prefix(name)) for name in flagged):
+            return {name: state.get("revision") for name, state in domains.items()}
+        time.sleep(0.05)

@@ -62,7 +62,7 @@ class Mirror:
 
     def node_table(self, label: str, columns: Sequence[str]) -> pd.DataFrame:
         nodes, values = self._read_nodes(label, [property_name(column) for column in columns])
-        return pd.DataFrame(values, columns=columns).assign(key=nodes.keys)[["key", *columns]]
+        return pd.DataFrame(values, columns=columns, dtype=object).assign(key=nodes.keys)[["key", *columns]]
 
     def set_nodes(self, label: str, table: pd.DataFrame, *, prune: bool = True) -> None:
         """`table` has a `key` and a column for each property. Properties that a user added stay."""
@@ -97,7 +97,7 @@ class Mirror:
         names = [property_name(column) for column in columns]
         source, target, values = self._read_edges(kind, sources, targets, names)
         ends = pd.DataFrame({"source": sources.keys[source], "target": targets.keys[target]})
-        return ends.join(pd.DataFrame(values, columns=columns)) if columns else ends
+        return ends.join(pd.DataFrame(values, columns=columns, dtype=object)) if columns else ends
 
     def set_edges(self, start: str, kind: str, end: str, table: pd.DataFrame, *, prune: bool = True) -> None:
         """`table` has the keys of both ends in its first two columns, then a column for each property."""

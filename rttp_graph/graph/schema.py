@@ -20,7 +20,7 @@ def check_version(graph: Graph) -> int | None:
 
 
 def ensure_schema(graph: Graph) -> None:
-    """Without its constraint, every look-up by id would scan a whole label: so verify, and stop on failure."""
+    """Without its constraint, a look-up by id scans a whole label: so verify, and stop on failure."""
     version = check_version(graph)
     if missing := _unconstrained(graph):
         _check_server(graph)

@@ -13,6 +13,7 @@ from rttp_graph.pipeline.run import Request, open_run
 from rttp_graph.pipeline.stages import STAGES, accept_input
 from rttp_graph.progress import timed
 from rttp_graph.settings import Settings
+from rttp_graph.sources.demo_topics import TOPICS
 from rttp_graph.topics.corrections import read_corrections
 
 DEMO_DOMAIN = "demo"
@@ -31,10 +32,17 @@ def run_job(graph: Graph, domain: str, corpus: Corpus, request: Request, storage
 
 
 def project_request(
-    config: Config, domain: str, *, replace: bool = False, realign: bool = False, **chosen: Any
+    config: Config,
+    domain: str,
+    corpus: Corpus,
+    *,
+    replace: bool = False,
+    realign: bool = False,
+    **chosen: Any,
 ) -> Request:
     """The project's settings and corrections for a domain; settings in `chosen` win unless they are None."""
-    settings = config.domains[domain].settings if domain in config.domains else Settings()
+    defaults = Settings(topics=len(TOPICS)) if corpus.synthetic else Settings()
+    settings = config.domains[domain].settings if domain in config.domains else defaults
     return Request(
         settings=override(settings, **chosen),
         corrections=read_corrections(config.folder / CORRECTIONS_FILE, domain),

@@ -45,18 +45,23 @@ def accept_input(run: Run, corpus: Corpus, request: Request) -> bool:
     if len(corpus.papers):
         _check_settings(corpus, request)
     run.keep("corpus", corpus, stamp)
-    progress = {"inputStamp": stamp, "stagesDone": 0, "complete": False, "request": request.model_dump_json()}
+    progress = {
+        "inputStamp": stamp,
+        "stagesDone": 0,
+        "complete": False,
+        "publishing": None,
+        "request": request.model_dump_json(),
+    }
     update_domain(run.graph, run.domain, **progress, **corpus_size(corpus))
     return True
 
 
 def _check_settings(corpus: Corpus, request: Request) -> None:
-    from rttp_graph.forecasting.models import MODEL_NAMES
+    """Before the graph is touched."""
+    from rttp_graph.forecasting.models import published_name
 
-    settings = request.settings
-    corpus.measure(settings.measure)
-    if settings.model is not None and settings.model not in MODEL_NAMES:
-        raise InputError(f"There is no model {settings.model!r}. Choose from {', '.join(MODEL_NAMES)}.")
+    corpus.measure(request.settings.measure)
+    published_name(request.settings)
 
 
 def stage(name: str) -> Callable[[Callable[[Run, Row, Corpus, Request], None]], Stage]:
@@ -160,15 +165,14 @@ def forecast_topics(run: Run, state: Row, corpus: Corpus, request: Request) -> N
             withdraw(mirror)
         else:
             publish(mirror, results)
-        update_domain(
-            transaction,
-            run.domain,
-            **(_describe(results, state, request) if results else {"dataThrough": None}),
-            stagesDone=len(STAGES),
-            complete=True,
-            revision=state.get("revision", 0) + 1,
-            census=json.dumps(census(transaction, run.domain)),
-        )
+        outcome = _describe(results, state, request) if results else {"dataThrough": None}
+        outcome |= {
+            "revision": state.get("revision", 0) + 1,
+            "census": json.dumps(census(transaction, run.domain)),
+        }
+        update_domain(run.graph, run.domain, publishing=True)  # our readers wait while the commit applies
+        update_domain(transaction, run.domain, **outcome, stagesDone=len(STAGES), complete=True)
+    update_domain(run.graph, run.domain, publishing=None)
 
 
 def _alignment_choices(state: Row, request: Request) -> str:

@@ -12,7 +12,8 @@ import pandas as pd
 from rttp_graph.corpus import Corpus
 
 DOI_PREFIX = r"^(?:(?:https?://)?(?:[\w.-]*doi\.[\w.]+|dl\.acm\.org/doi(?:/abs)?)/|doi[:\s]\s*)+"
-NOT_A_LETTER = re.compile(r"[^\w+#]+|_")
+# In Indic and South-East Asian scripts and in kana, a combining mark makes another word.
+NOT_A_LETTER = re.compile(r"[^\w+#\u0900-\u109f\u3099\u309a]+|_")
 
 
 def normalise_dois(dois: pd.Series) -> pd.Series:
