@@ -234,6 +234,29 @@ def test_title_matches_come_in_all_together(start):
     assert counts(project.assemble()) == true_counts(named + titled)
 
 
+def test_later_title_searches_hold_the_whole_refresh(start):
+    papers = volume("conf/x/x2020", 2020, 20) + volume("conf/atc/atc2020", 2020, 1, dois=False)
+    new = volume("conf/x/x2021", 2021, 20) + volume("conf/atc/atc2021", 2021, 2, dois=False)
+    project = list_papers(start(papers + new), papers)
+    project.refresh()
+    list_papers(project, papers + new).wait(365)
+    project.fake.openalex.budget = 15
+    with pytest.raises(BudgetSpentError, match="42 of 43"):
+        project.refresh()
+    assert counts(project.assemble()) == true_counts(papers)
+
+
+def test_one_empty_batch_in_a_large_domain_is_asked_for_again(start):
+    papers = volume("conf/x/x2020", 2020, 100) + volume("conf/x/x2021", 2021, 5)
+    project = list_papers(start(papers), papers)
+    project.refresh()
+    project.wait()
+    project.fake.openalex.script(PASS, NOTHING)
+    with pytest.raises(TransientError, match="many papers of X 2021"):
+        project.refresh()
+    assert project.refresh().requests == 1
+
+
 def test_a_new_year_waits_for_its_citations(start):
     project = start(small_field(range(2020, 2023), size=4), years=(2020, 2021))
     project.harvest_all()
@@ -323,7 +346,7 @@ def test_empty_citation_lists_do_not_erase_the_dates(start):
     project.refresh()
     project.wait()
     project.fake.semanticscholar.script(PASS, Reply([{"citations": None}]), Reply({"data": []}))
-    with pytest.raises(TransientError, match="dates less than half"):
+    with pytest.raises(TransientError, match="dates far fewer"):
         project.refresh()
     assert project.assemble().received.year.tolist() == [2021]
 

@@ -58,10 +58,11 @@ class Round:
             self.start_over()
 
     def start_over(self) -> None:
-        for part in list(self._parts.glob("*.parquet")):
-            part.unlink(missing_ok=True)
-        self.began, self.answers, self._unsaved = self._today, {}, {}
-        self._write_state(ended=None)
+        self.began = self._today
+        self._keep_only({})
+
+    def forget_misses(self) -> None:
+        self._keep_only({handle: work for handle, work in self.answers.items() if work})
 
     def add(self, answers: Answers) -> None:
         self.answers |= answers
@@ -76,6 +77,13 @@ class Round:
 
     def end(self) -> None:
         self._write_state(ended=self._today.isoformat())
+
+    def _keep_only(self, answers: Answers) -> None:
+        for part in list(self._parts.glob("*.parquet")):
+            part.unlink(missing_ok=True)
+        self._write_state(ended=None)
+        self.answers, self._unsaved = answers, dict(answers)
+        self.save()
 
     def _write_state(self, ended: str | None) -> None:
         write_bytes(self._state, json.dumps({"began": self.began.isoformat(), "ended": ended}).encode())

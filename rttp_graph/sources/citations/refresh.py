@@ -83,7 +83,7 @@ class Refresh:
             self._fetch()
         except BudgetSpentError as error:
             self.cache.put(_spent(self.client), str(error))
-            self._publish_without_new_titles(error)
+            self._publish_without_titles(error)
         else:
             self._publish(self._handles(list(self.by_title)))
             self.round.end()
@@ -125,17 +125,19 @@ class Refresh:
     def _handles(self, titled: list[str]) -> dict[str, str]:
         return self.by_doi | {key: ID + work for key in titled if (work := self.matches.id_of(key))}
 
-    def _publish_without_new_titles(self, error: BudgetSpentError) -> None:
-        """New matches come in all together: some but not others would favour the papers searched first."""
-        settled = [key for key in self.by_title if self.earlier.get(key)]
-        handles, waiting = self._handles(settled), len(self.by_title) - len(settled)
-        counted = all(handle in self.round.answers for handle in handles.values())
-        if not counted or waiting > LARGEST_SHARE_WAITING * len(self.papers):
+    def _publish_without_titles(self, error: BudgetSpentError) -> None:
+        """Title matches count all together or not at all: a part would favour the papers searched first."""
+        waiting, published = len(self.by_title), self.published
+        would_lose = published and (
+            published.source != self.source or any(published.works.get(key) for key in self.by_title)
+        )
+        counted = all(handle in self.round.answers for handle in self.by_doi.values())
+        if would_lose or not counted or waiting > LARGEST_SHARE_WAITING * len(self.papers):
             done = sum(handle in self.round.answers for handle in self.by_doi.values())
             done += sum(not self.matches.is_due(key, self.round.began) for key in self.by_title)
             total = len(self.by_doi) + len(self.by_title)
             raise BudgetSpentError(f"{error} So far {done:,} of {total:,} papers are looked up.") from None
-        self._publish(handles)
+        self._publish(self.by_doi)
         self.report.waiting = waiting
         self.report.notes.append(
             f"The citations of {waiting:,} papers without a DOI are still unknown. {error}"
@@ -171,19 +173,29 @@ class Refresh:
 
     def _refuse_a_collapse(self, works: Answers) -> None:
         """Empty or zeroed replies arrive with status 200 too."""
-        known = {key: old for key, old in self.earlier.items() if old and key in works}
-        pairs = [(old, new) for key, old in known.items() if (new := works[key])]
-        retry = f"The earlier counts stay. Try again later, or delete {FILE} from the domain's storage."
+        pairs = [(old, new) for key, old in self.earlier.items() if old and (new := works.get(key))]
+        remedy = f"The earlier counts stay. Try again later, or delete {FILE} from the domain's storage."
+        fewer = sum(new.citations - (1 - LARGEST_LOSS) * old.citations for old, new in pairs) < 0
+        if fewer or sum(sum(new.yearly) - sum(old.yearly) / 2 for old, new in pairs) < 0:
+            self.round.start_over()
+            raise TransientError(
+                f"{self.client.name} counts or dates far fewer citations than before. {remedy}"
+            )
         if not any(works.values()):
             fault = "found none of the papers. Check their DOIs and titles, or try again later."
-        elif len(known) - len(pairs) > max(2, LARGEST_LOSS * len(known)):
-            fault = f"finds only {len(pairs):,} of the {len(known):,} papers that it knew. {retry}"
-        elif sum(new.citations - (1 - LARGEST_LOSS) * old.citations for old, new in pairs) < 0:
-            fault = f"counts far fewer citations than before. {retry}"
-        elif sum(sum(new.yearly) - sum(old.yearly) / 2 for old, new in pairs) < 0:
-            fault = f"dates less than half as many citations as before. {retry}"
+        elif editions := self._lost_editions(works):
+            fault = f"no longer finds many papers of {', '.join(editions)}. {remedy}"
         else:
             return
-        self.round.start_over()
+        self.round.forget_misses()
         self.matches.forget_todays_misses()
         raise TransientError(f"{self.client.name} {fault}")
+
+    def _lost_editions(self, works: Answers) -> list[str]:
+        """One empty batch is little of a domain, but much of an edition."""
+        known = self.papers.loc[[bool(self.earlier.get(key)) for key in self.papers.key]]
+        return [
+            f"{venue} {year}"
+            for (venue, year), keys in known.groupby(["venue", "year"]).key
+            if sum(not works[key] for key in keys) > max(2, LARGEST_LOSS * len(keys))
+        ]
