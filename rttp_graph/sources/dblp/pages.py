@@ -13,7 +13,6 @@ from rttp_graph.sources.dblp import streams
 from rttp_graph.sources.dblp.markup import Heading, MarkupError, Outline, Record, outline
 from rttp_graph.sources.dblp.streams import Edition, year_in
 
-PAGE_SUFFIXES = {".html", ".htm", ".xml"}
 PAPER_COLUMNS = ["stream", "year", "record", "session", "title", "doi"]
 ISSUE_HEADING = re.compile(r"(?:Volume|Number|Issue|Supplement)s?\b(?:\s+\d|$)", re.IGNORECASE)
 ISSUE_NUMBER = re.compile(r"\b(?:Number|Issue)s? (\d+)", re.IGNORECASE)

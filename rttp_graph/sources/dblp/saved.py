@@ -9,8 +9,9 @@ from rttp_graph.config import DomainConfig
 from rttp_graph.errors import InputError
 from rttp_graph.sources.dblp import streams
 from rttp_graph.sources.dblp.editions import stack
-from rttp_graph.sources.dblp.pages import PAGE_SUFFIXES, PAPER_COLUMNS, load_page
+from rttp_graph.sources.dblp.pages import PAPER_COLUMNS, load_page
 from rttp_graph.sources.dblp.volumes import is_main, series_names
+from rttp_graph.sources.tables import PAGE_SUFFIXES
 from rttp_graph.storage import read_table, write_table
 
 COLUMNS = [*PAPER_COLUMNS, "file", "toc", "page_title"]
