@@ -38,9 +38,14 @@ def backtest(
     models: Sequence[str] | None = None,
     origins: int = 5,
 ) -> Backtest:
-    """Rolling origins. `models` are names or "all"; unset means the published one and all but the slow."""
+    """Rolling origins. `models` are names or "all"; unset means the published one and all but the slow.
+
+    Origins that are too early for the first model are dropped.
+    """
     chosen = _chosen(models, settings)
-    return compare(chosen, rolling_trials(corpus, settings, align, origins))
+    trials = rolling_trials(corpus, settings, align, origins)
+    first = next(iter(chosen.values()))
+    return compare(chosen, [trial for trial in trials if first.can_fit(trial.history)] or trials)
 
 
 def paper_protocol(

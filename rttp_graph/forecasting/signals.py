@@ -10,21 +10,21 @@ from rttp_graph.forecasting.venues import Editions
 
 # Of the EWMAs, from one year to the one before it.
 FAST, LEVEL, SLOW = 0.15, 0.5, 0.8
-CLEAR_VARIANCES = 1.0
+CLEAR_VARIANCES = 2.0
 
-# Each signal's effect on next year's share, before the corpus has its say.
+# Each signal's effect on next year's share before the corpus has its say: a mean and a standard deviation.
 PRIOR_EFFECTS = {
-    "jump": -0.05,
-    "clear_jump": 0.4,
-    "near_jump": 0.25,
-    "momentum": -0.15,
-    "clear_momentum": 0.4,
-    "soft_momentum": 0.3,
-    "near_momentum": 0.5,
-    "lift": 0.0,
-    "near_lift": 0.8,
-    "received": 0.05,
-    "size": -0.02,
+    "jump": (-0.15, 0.1),
+    "clear_jump": (0.4, 0.1),
+    "near_jump": (0.35, 0.2),
+    "momentum": (-0.15, 0.1),
+    "clear_momentum": (0.4, 0.1),
+    "soft_momentum": (0.3, 0.15),
+    "near_momentum": (0.55, 0.2),
+    "lift": (-0.05, 0.1),
+    "near_lift": (1.0, 0.2),
+    "received": (0.05, 0.05),
+    "size": (-0.02, 0.04),
 }
 
 

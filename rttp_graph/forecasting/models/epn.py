@@ -15,7 +15,6 @@ from rttp_graph.forecasting.signals import PRIOR_EFFECTS, Signals
 from rttp_graph.forecasting.total import yearly_total
 from rttp_graph.forecasting.venues import Editions
 
-PRIOR_SPREAD = 0.2  # how far a corpus's effects may lie from the prior ones
 PRIOR_REACH = (1.0, 1.3, 1.5)  # a trend goes on, ever more slowly
 STEPS = 24
 BATCH_TOPICS = 160
@@ -51,7 +50,9 @@ class Epn(Model):
 
     def _train(self, windows: Windows, random: np.random.Generator) -> None:
         count, topics = windows.signals.level.shape
-        missed = windows.change - windows.signals.effects @ self.effects
+        # The network learns only what no linear path could, or it would undo the prior.
+        best = np.column_stack([_fit_effects(windows, ahead, 100.0) for ahead in range(HORIZONS)])
+        missed = windows.change - windows.signals.effects @ best
         series, level, target, weight = map(
             _tensor, (windows.signals.series, windows.signals.level, missed, windows.weight * topics**2)
         )
@@ -75,14 +76,14 @@ class Epn(Model):
         return Prediction.of(shares, shares * yearly_total(editions))
 
 
-def _fit_effects(windows: Windows, ahead: int) -> np.ndarray:
+def _fit_effects(windows: Windows, ahead: int, looseness: float = 1.0) -> np.ndarray:
     """Bayesian regression: the effects stay at the prior as far as the corpus is short or noisy."""
-    prior = PRIOR_REACH[ahead] * np.array(list(PRIOR_EFFECTS.values()))
+    prior, spread = PRIOR_REACH[ahead] * np.array(list(PRIOR_EFFECTS.values())).T
     signals = windows.signals.effects.reshape(-1, len(prior))
     missed = windows.change[..., ahead].ravel() - signals @ prior
     weight = windows.weight[..., ahead].ravel()
     variance = (weight @ missed**2 + 1e-12) / (weight.sum() + 1e-6)
-    precision = (signals.T * weight) @ signals + variance / PRIOR_SPREAD**2 * np.eye(len(prior))
+    precision = (signals.T * weight) @ signals + np.diag(variance / (looseness * spread) ** 2)
     return prior + np.linalg.solve(precision, (signals.T * weight) @ missed)
 
 

@@ -12,7 +12,6 @@ class PooledNetwork(nn.Module):
     def __init__(self, channels: int, horizons: int) -> None:
         super().__init__()
         self.embedding = layers.Embedding(channels, WIDTH)
-        self.size = nn.Linear(1, WIDTH)
         self.across_years = layers.encoder_layer(WIDTH, HEADS)
         self.across_topics = layers.encoder_layer(WIDTH, HEADS)
         self.perception = layers.EnhancedPerception(WIDTH, channels)
@@ -29,8 +28,7 @@ class PooledNetwork(nn.Module):
         `known` and `shifted` are windows by topics by years by channels.
         """
         windows, topics = level.shape
-        size = self.size(torch.log(level * topics + 0.1).reshape(-1, 1, 1))
-        years = self.across_years(self.embedding(known.flatten(0, 1)) + size)
+        years = self.across_years(self.embedding(known.flatten(0, 1)))
         field = self.across_topics(years[:, -1].reshape(windows, topics, WIDTH))
         memory = years + field.reshape(-1, 1, WIDTH)
         perceived = self.perception(memory, None if shifted is None else shifted.flatten(0, 1), alpha)
