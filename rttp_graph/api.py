@@ -41,7 +41,7 @@ class Field(Findings):
         """Every topic, the closest in meaning to `words` first."""
         return lookup.search(self, words)
 
-    def plot_forecast(self, top: int = charts.MAX_TOPICS) -> Figure:
+    def plot_forecast(self, top: int = charts.RANKED) -> Figure:
         """The coming year's ranking, with 80% ranges."""
         if top < 1:
             raise InputError(f"top cannot be {top}. Give 1 or more.")
@@ -49,7 +49,7 @@ class Field(Findings):
 
     def plot_topic(self, topic: int | str) -> Figure:
         """One topic's history and forecast."""
-        return Figure(charts.history(self, lookup.find_topic(self, topic)))
+        return Figure(charts.history(self, lookup.find_topics(self, topic)[0]))
 
     def plot_shares(self) -> Figure:
         """Every topic's share, year by year."""
@@ -114,7 +114,7 @@ def run(
     from rttp_graph.pipeline.job import project_request, run_job
 
     corpus, config = _corpus(papers, citations), load_config()
-    request = project_request(config, domain, replace=replace, realign=realign, **settings)
+    request = project_request(config, domain, corpus, replace=replace, realign=realign, **settings)
     with Graph() as graph:
         run_job(graph, domain, corpus, request, config.storage)
     return load(domain)

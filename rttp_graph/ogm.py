@@ -7,7 +7,7 @@ try:
     import py2neo
     from py2neo.ogm import Model, Property, RelatedFrom, RelatedTo, Repository
 except ImportError:
-    raise RttpError("The object models need py2neo. Run `pip install 'rttp-graph[py2neo]'`.") from None
+    raise RttpError("The object models need py2neo. Install rttp-graph with its `py2neo` extra.") from None
 
 
 class _Node(Model):

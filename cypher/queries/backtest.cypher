@@ -1,5 +1,5 @@
-// The model's error on past years beside simple baselines; the five-year mean (mey) is 1.
-WITH null AS domain // a domain's name; null shows each domain in turn
+// The model's error on past years beside simple baselines, where the five-year mean (mey) is 1.
+WITH null AS domain // a domain's name in quotes, or null for each domain in turn
 MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain, d.domain)
 MATCH (skill:ModelSkill {domain: d.domain})
 RETURN d.domain AS domain, skill.model AS model, skill.model = d.model AS published, skill.origins AS origins,

@@ -1,5 +1,5 @@
 // Years in which a topic had far more papers than its share of the three years before implies.
-WITH null AS domain, // a domain's name; null shows each domain in turn
+WITH null AS domain, // a domain's name in quotes, or null for each domain in turn
      3.0 AS threshold, // the least excess, in standard deviations of a count
      1.5 AS ratio // the least number of papers, as a multiple of those expected
 MATCH (t:Topic) WHERE t.rttpId IS NOT NULL AND t.domain = coalesce(domain, t.domain)

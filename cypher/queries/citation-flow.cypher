@@ -1,5 +1,5 @@
 // Which topics cite which others most, and what part of their references that is.
-WITH null AS domain, // a domain's name; null shows each domain in turn
+WITH null AS domain, // a domain's name in quotes, or null for each domain in turn
      20 AS top // how many pairs of topics
 MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain, d.domain)
 UNWIND COLLECT {

@@ -1,5 +1,5 @@
 // Rising topics that appeared only in the last few years.
-WITH null AS domain // a domain's name; null shows each domain in turn
+WITH null AS domain // a domain's name in quotes, or null for each domain in turn
 MATCH (t:Topic) WHERE t.rttpId IS NOT NULL AND t.domain = coalesce(domain, t.domain)
   AND t.trend = 'emerging'
 RETURN t.domain AS domain, t.id AS topic_id, t.label AS label, t.trend AS trend,

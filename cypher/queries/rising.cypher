@@ -1,5 +1,5 @@
 // Topics whose share has been growing beyond chance, the fastest first.
-WITH null AS domain // a domain's name; null shows each domain in turn
+WITH null AS domain // a domain's name in quotes, or null for each domain in turn
 MATCH (t:Topic) WHERE t.rttpId IS NOT NULL AND t.domain = coalesce(domain, t.domain)
   AND t.trend IN ['rising', 'emerging']
 RETURN t.domain AS domain, t.id AS topic_id, t.label AS label, t.trend AS trend,

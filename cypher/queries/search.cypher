@@ -1,5 +1,5 @@
 // Topics whose label, keywords or session wording hold some words, the best match first.
-WITH null AS domain, // a domain's name; null shows each domain in turn
+WITH null AS domain, // a domain's name in quotes, or null for each domain in turn
      'learning' AS words // what to look for, in quotes
 MATCH (t:Topic) WHERE t.rttpId IS NOT NULL AND t.domain = coalesce(domain, t.domain)
 WITH t, [word IN split(toLower(words), ' ') WHERE word <> ''] AS wanted,

@@ -1,5 +1,5 @@
 // How refreshes have split and merged topics.
-WITH null AS domain // a domain's name; null shows each domain in turn
+WITH null AS domain // a domain's name in quotes, or null for each domain in turn
 MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain, d.domain)
 MATCH (old:Topic|FormerTopic {domain: d.domain})-[change:SPLIT_INTO|MERGED_INTO]->(new)
 RETURN d.domain AS domain, change.dataThrough AS data_through, old.id AS old_id, old.label AS old_label,

@@ -1,5 +1,5 @@
 // The topics with the largest forecast share next year, with 80% ranges.
-WITH null AS domain, // a domain's name; null shows each domain in turn
+WITH null AS domain, // a domain's name in quotes, or null for each domain in turn
      10 AS top // how many topics
 MATCH (t:Topic) WHERE t.rttpId IS NOT NULL AND t.domain = coalesce(domain, t.domain)
   AND t.forecastRank <= top

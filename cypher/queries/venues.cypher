@@ -1,6 +1,6 @@
 // Each venue's largest topics, by their part of its papers over all years.
-WITH null AS domain, // a domain's name; null shows each domain in turn
-     '' AS venue, // a part of a venue's name, in quotes; empty shows every venue
+WITH null AS domain, // a domain's name in quotes, or null for each domain in turn
+     '' AS venue, // a part of a venue's name in quotes, or '' for every venue
      5 AS top // how many topics a venue
 MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain, d.domain)
 MATCH (v:Venue {domain: d.domain}) WHERE toLower(v.name) CONTAINS toLower(venue)

@@ -39,7 +39,8 @@ def show_answer(text: str, domain: str | None, assignments: list[str], output: F
             repeated += TOPIC_COLUMNS
         print_table([name for name in found.columns if name not in repeated], found.rows, title)
     if found.state and not found.rows:
-        say(f"No rows. {library()[text].purpose}")
+        hint = " Check the topic: `rttp forecast` lists them." if "topic" in given else ""
+        say(f"Nothing in this domain answers {text}.{hint}")
 
 
 def _split(assignment: str) -> tuple[str, str]:

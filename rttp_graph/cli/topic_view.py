@@ -7,10 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from rttp_graph.cli.forecast_view import SPARKLINE_YEARS, TRENDS
-from rttp_graph.cli.options import say_notes
+from rttp_graph.cli.options import say, say_notes
 from rttp_graph.output import Format, print_rows, printable
 from rttp_graph.report.findings import Findings
-from rttp_graph.report.lookup import find_topic
+from rttp_graph.report.lookup import find_topics
 from rttp_graph.report.prose import counted, forecast_sentence, percent, trend_sentence
 
 LISTED = 5
@@ -23,7 +23,7 @@ COLUMNS = [
 
 def show_topic(findings: Findings, words: str, output: Format) -> None:
     """Machine formats give the topic's years, observed and forecast."""
-    topic = findings.topic(find_topic(findings, words))
+    topic, *others = map(findings.topic, find_topics(findings, words))
     past, coming = (
         table[table.topic_id == topic.topic_id] for table in (findings.popularity, findings.forecasts)
     )
@@ -42,6 +42,8 @@ def show_topic(findings: Findings, words: str, output: Format) -> None:
                 console.print(_listing(lines))
     else:
         print_rows(COLUMNS, years.astype(object).where(years.notna(), None).to_dict("records"), output)
+    if others:
+        say("Other matches: " + ", ".join(f"{other.label} (topic {other.topic_id})" for other in others))
     say_notes(findings.notes)
 
 

@@ -1,6 +1,7 @@
 """The charts. A point's `customdata` is its topic's id, which the page opens on a click."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,6 @@ from rttp_graph.report.findings import Findings
 from rttp_graph.report.prose import chance, counted, model_title, percent
 from rttp_graph.report.style import (
     BLUES,
-    GRID,
-    INK,
     MUTED,
     TRENDS,
     Chart,
@@ -20,6 +19,7 @@ from rttp_graph.report.style import (
     named_axis,
     numbers,
     plain,
+    row_chart,
     share_axis,
     translucent,
     wrapped,
@@ -29,12 +29,12 @@ from rttp_graph.report.style import (
 MAX_TOPICS = 60
 MAX_VENUES = 16
 MAP_NEIGHBOURS = 2
-ROW = 27  # pixels for a label of two lines
+STEADY_LINE, UNKNOWN = "#2c4466", "#d5d5d5"
+RANKED = 20  # as many as fit a slide
 
 
-def ranking(findings: Findings, top: int = MAX_TOPICS) -> Chart:
+def ranking(findings: Findings, top: int = RANKED) -> Chart:
     topics = findings.topics.head(top)
-    recent = {"symbol": "line-ns", "size": 11, "line": {"color": INK, "width": 1.5}}
     traces = [
         {
             **_topic_points(findings, rows, trend),
@@ -49,24 +49,20 @@ def ranking(findings: Findings, top: int = MAX_TOPICS) -> Chart:
         }
         for trend, look, rows in _by_trend(topics)
     ]
-    traces.append(
-        {"type": "scatter", "mode": "markers", "name": "recent level", "marker": recent, "hoverinfo": "skip"}
-        | {"x": numbers(topics.base_share), "y": topics.index.tolist()}
-    )
-    return chart(
+    return row_chart(
         findings,
         f"Forecast share of {findings.measure} in {topics.year.iloc[0]}",
         f"Bars are 80% ranges. Shape and colour give the trend so far.{_shown(topics, findings)}",
         traces,
-        ROW * len(topics) + 80,
+        topics.label,
         xaxis=share_axis(),
-        yaxis=named_axis(topics.label, 40, showgrid=False),
+        showlegend=True,
     )
 
 
 def history(findings: Findings, topic_id: int) -> Chart:
     topic = findings.topic(topic_id)
-    colour = TRENDS[topic.trend].colour
+    colour = STEADY_LINE if topic.trend == "steady" else TRENDS[topic.trend].colour
     known = findings.popularity[findings.popularity.topic_id == topic_id].set_index("year")
     past = known.reindex(range(known.index.min(), findings.data_through + 1))
     coming = findings.forecasts[findings.forecasts.topic_id == topic_id]
@@ -110,15 +106,15 @@ def shares(findings: Findings) -> Chart:
     table = table.reindex(columns=range(table.columns.min(), findings.data_through + 1))
     centre = (table * table.columns).sum(axis=1) / table.sum(axis=1)
     table = table.loc[centre.sort_values(ascending=False, kind="stable").index]
-    return chart(
+    grey = " Grey is unknown." if table.isna().any(axis=None) else ""
+    return row_chart(
         findings,
         f"Each topic's share of {findings.measure}, year by year",
-        f"The youngest topics are at the top. A grey year has no data.{_shown(topics, findings)}",
+        f"The newest topics are at the top.{grey}{_shown(topics, findings)}",
         [_heatmap(table, table.columns.tolist())],
-        ROW * len(table) + 80,
+        _signed(topics.loc[table.index]),
         xaxis=year_axis(int(table.columns[0]), findings.data_through),
-        yaxis=named_axis(_signed(topics.loc[table.index]), 40, showgrid=False),
-        plot_bgcolor="white" if table.notna().all(axis=None) else GRID,
+        plot_bgcolor=UNKNOWN if grey else "white",
     )
 
 
@@ -183,16 +179,15 @@ def venues(findings: Findings) -> Chart:
         table = table.iloc[np.lexsort((-table.max(axis=1), table.to_numpy().argmax(axis=1)))]
         trace = _heatmap(table, list(range(count))) | {"texttemplate": "%{z:.0%}", "showscale": False}
         whose = "each venue's"
-        across = named_axis(table.columns, 12, range=[-0.5, count - 0.5], side="top", showgrid=False)
+        across = named_axis([wrapped(name, 14) for name in table], range=[-0.5, count - 0.5], side="top")
     some = f" The {count} largest of {len(sizes)} venues." if count < len(sizes) else ""
-    return chart(
+    return row_chart(
         findings,
         "Topics by venue",
         f"Each topic's part of {whose} papers, over all years.{some}{_shown(topics, findings)}",
         [trace],
-        ROW * len(table) + 80,
+        _signed(topics.loc[table.index]),
         xaxis=across,
-        yaxis=named_axis(_signed(topics.loc[table.index]), 40, showgrid=False),
     )
 
 
@@ -205,15 +200,14 @@ def backtest(findings: Findings) -> Chart:
         "marker": {"color": np.where(own, TRENDS["rising"].colour, "#c5ccd6").tolist()},
     }
     level = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
-    return chart(
+    return row_chart(
         findings,
         "Error on past years, against simple baselines",
         f"Root-mean-square error of next year's shares of {findings.measure}; the five-year mean is 1. "
         + ("Lower is better." if len(skill) else "There are too few years for this test."),
         [bars],
-        38 * len(skill) + 80,
+        [model_title(model) + (" (used here)" if model == findings.model else "") for model in skill.model],
         xaxis=axis(rangemode="tozero"),
-        yaxis=named_axis(skill.model.map(model_title) + np.where(own, " (used here)", "").astype(object)),
         shapes=[level | {"line": {"color": MUTED, "width": 1, "dash": "dot"}}],
     )
 
@@ -256,11 +250,11 @@ def _topic_points(findings: Findings, rows: pd.DataFrame, trend: str) -> Chart:
     return {"type": "scatter", "mode": "markers", "name": trend, **hover}
 
 
-def _with_range(row: pd.Series) -> str:
+def _with_range(row: Any) -> str:
     return f"{percent(row.share)} ({percent(row.low)} to {percent(row.high)})"
 
 
-def _year_text(row: pd.Series) -> str:
+def _year_text(row: Any) -> str:
     wording = "" if pd.isna(row.wording) else f"<br>{wrapped(row.wording, 40, 3)}"
     return f"<b>{row.Index}: {percent(row.share)}</b><br>{counted(int(row.papers), 'paper')}{wording}"
 

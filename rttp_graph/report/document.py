@@ -25,9 +25,9 @@ TOPICS_WITH_EVIDENCE = 80
 
 
 def write_report(findings: Findings, path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
-    write_bytes(path, render(findings).encode())
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file. Name one, such as report.html.")
+    write_bytes(path.resolve(), render(findings).encode())
 
 
 def render(findings: Findings) -> str:

@@ -15,7 +15,7 @@ _FORECAST = {"year": INT, "rank": INT, "share": float, "low": float, "high": flo
 TABLES: dict[str, tuple[dict[str, Any], list[str]]] = {
     "topics": (
         {"topic_id": INT, "label": str, "trend": str, **_FORECAST, "base_share": float}
-        | {"yearly_change": float, "papers": INT, "keywords": object},
+        | {"yearly_change": float, "papers": INT, "keywords": object, "headings": object},
         ["rank"],
     ),
     "popularity": (

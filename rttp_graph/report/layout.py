@@ -21,10 +21,8 @@ def place_on_grid(count: int, pairs: list[tuple[int, int]]) -> np.ndarray:
         links[a, b] = links[b, a] = 1
     lengths = cdist(cells, cells) ** 1.5
     random = np.random.default_rng(0)
-    starts = [
-        np.eye(len(cells))[random.permutation(len(cells))] for _ in range(1 + SEARCH_EFFORT // len(cells))
-    ]
     tries = [
-        quadratic_assignment(links, lengths, options={"P0": (start + 1 / len(cells)) / 2}) for start in starts
+        quadratic_assignment(links, lengths, options={"P0": "randomized", "rng": random})
+        for _ in range(1 + SEARCH_EFFORT // len(cells))
     ]
     return cells[min(tries, key=lambda found: found.fun).col_ind[:count]]

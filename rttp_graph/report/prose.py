@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from rttp_graph.forecasting.trends import WINDOW
 from rttp_graph.report.findings import Findings
 
-COMPARED_YEARS = 3
+RECENT_YEARS = 8
+COMPARED_YEARS = 3  # the first and the last of the recent years
+LISTED_MOVERS = 5
 MODEL_TITLES = {
     "epn": "EPN",
     "paper-epn": "EPN as published",
@@ -55,11 +56,11 @@ def forecast_sentence(findings: Findings, topic: Any) -> str:
 
 def trend_sentence(findings: Findings, topic: Any) -> str:
     """The verdict, then the plain counts that a reader can check it against."""
-    years = findings.popularity[findings.popularity.topic_id == topic.topic_id].tail(WINDOW)
+    years = findings.popularity[findings.popularity.topic_id == topic.topic_id].tail(RECENT_YEARS)
     verdict = "No lasting change stands out from chance."
     if topic.trend != "steady":
-        moved = "shrunk" if topic.trend == "fading" else "grown"
-        verdict = f"Its share has {moved} by about {abs(topic.yearly_change):.0%} of its average a year."
+        moved = "shrinking" if topic.trend == "fading" else "growing"
+        verdict = f"Its share has been {moved} by about {abs(topic.yearly_change):.0%} a year."
     span = min(COMPARED_YEARS, len(years) // 2)
     if not span:
         return verdict
@@ -75,14 +76,31 @@ def skill_sentences(findings: Findings) -> list[str]:
     own = findings.skill[findings.skill.model == findings.model]
     if own.empty:
         return ["There are too few years to test the model, so treat its ranges as rough."]
-    row = next(own.itertuples())
-    gap = f"{abs(row.relative_rmse - 1):.0%}"
-    error = "the same as" if gap == "0%" else f"{gap} {'below' if row.relative_rmse < 1 else 'above'}"
-    return [
-        f"Replayed on {counted(row.origins, 'past year')}, the model's error was {error} "
-        "that of a five-year mean.",
-        f"Its 80% ranges held the outcome {row.coverage:.0%} of the time.",
-    ]
+    row, best = next(own.itertuples()), next(findings.skill.itertuples())
+    replay = (
+        f"Replayed on {counted(row.origins, 'past year')}, the model's error was "
+        f"{_compared(row.relative_rmse)} that of a five-year mean"
+    )
+    if best.model not in (row.model, "mey"):
+        ratio = row.relative_rmse / best.relative_rmse
+        replay += f", and {_compared(ratio)} the best baseline's ({model_title(best.model).lower()})"
+    return [f"{replay}.", f"Its 80% ranges held the outcome {row.coverage:.0%} of the time."]
+
+
+def _compared(ratio: float) -> str:
+    gap = f"{abs(ratio - 1):.0%}"
+    return "the same as" if gap == "0%" else f"{gap} {'below' if ratio < 1 else 'above'}"
+
+
+def movers(findings: Findings, direction: int) -> tuple[list[Any], list[Any]]:
+    """Topics with a trend up (1) or down (-1), fastest first; and steady ones that lean, to fill a list."""
+    topics = findings.topics.assign(pace=findings.topics.yearly_change * direction)
+    topics = topics[topics.pace > 0].sort_values("pace", ascending=False, kind="stable")
+    sure, steady = topics[topics.trend != "steady"], topics[topics.trend == "steady"]
+    # A small topic's pace is mostly noise, which shrinks with the root of its size.
+    steady = steady.assign(lean=steady.pace * steady.base_share**0.5)
+    leaning = steady.nlargest(max(LISTED_MOVERS - 1 - len(sure), 0), "lean")
+    return list(sure.itertuples()), list(leaning.itertuples())
 
 
 def gaps(findings: Findings) -> pd.DataFrame:

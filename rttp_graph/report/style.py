@@ -13,6 +13,7 @@ Chart = dict[str, Any]
 INK, MUTED, GRID = "#1c2430", "#5b6675", "#e6e9ee"
 BLUES = [[0, "#f4f8fc"], [0.25, "#bcd8ee"], [0.6, "#3d8fc6"], [1, "#08356b"]]
 TITLE_HEIGHT = 72
+ROW_HEIGHT = 27
 
 
 class Look(NamedTuple):
@@ -52,28 +53,40 @@ def axis(**options: Any) -> Chart:
     return {"gridcolor": GRID, "zeroline": False, "fixedrange": True, "automargin": True} | options
 
 
-def named_axis(names: Iterable[str], width: int = 34, lines: int = 2, **options: Any) -> Chart:
-    """Names at 0, 1, 2…, from the top down. They are not categories, as two topics may share a label."""
-    texts = [wrapped(name, width, lines) for name in names]
+def named_axis(texts: list[str], **options: Any) -> Chart:
+    """Texts at 0, 1, 2…, from the top down. They are not categories, as two topics may share a label."""
     placed = {"tickvals": list(range(len(texts))), "ticktext": texts, "range": [len(texts) - 0.5, -0.5]}
-    return axis(ticklabelstandoff=6, **placed | options)
+    return axis(ticks="", ticklabelstandoff=6, showgrid=False, **placed | options)
 
 
 def year_axis(first: int, last: int, **options: Any) -> Chart:
     step = next((step for step in (1, 2, 5) if (last - first) / step <= 9), 10)
-    return axis(dtick=step, tickformat="d", range=[first - 0.6, last + 0.6], showgrid=False, **options)
+    return axis(
+        dtick=step, tickformat="d", range=[first - 0.6, last + 0.6], showgrid=False, ticks="", **options
+    )
 
 
 def share_axis(**options: Any) -> Chart:
     return axis(tickformat=".1~%", rangemode="tozero", **options)
 
 
+def row_chart(
+    findings: Findings, title: str, caption: str, traces: list[Chart], rows: Iterable[str], **layout: Any
+) -> Chart:
+    """A chart with a name beside each row. On a phone the page takes the narrower names from `meta`."""
+    names = list(rows)
+    yaxis = named_axis([wrapped(name, 56, 1) for name in names])
+    drawn = chart(findings, title, caption, traces, ROW_HEIGHT * len(names) + 80, yaxis=yaxis, **layout)
+    drawn["layout"]["meta"]["narrow_rows"] = [wrapped(name, 26) for name in names]
+    return drawn
+
+
 def chart(
     findings: Findings, title: str, caption: str, traces: list[Chart], height: int, **layout: Any
 ) -> Chart:
-    """The caption names the domain, so that a saved figure still says what it is of."""
-    caption = f"{findings.name}. {caption}"
-    subtitle = {"text": wrapped(caption, 130, 3), "font": {"size": 12, "color": MUTED}}
+    """The subtitle names the domain, so that a saved figure still says what it is of."""
+    source = f"{caption} Data: {findings.name}, through {findings.data_through}."
+    subtitle = {"text": wrapped(source, 150, 4), "font": {"size": 12, "color": MUTED}}
     place = {"x": 0, "xref": "container", "y": 1, "yanchor": "top", "pad": {"l": 16, "t": 16}}
     shared = {
         "title": {

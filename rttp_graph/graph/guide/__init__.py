@@ -20,4 +20,5 @@ def write_guide(folder: Path) -> None:
 
 def login_commands(folder_url: str) -> str:
     """The value of `browser.post_connect_cmd`, for the address at which the folder is served."""
-    return f"style {folder_url}/style.grass; play {folder_url}/guide.html"
+    # Left on, Browser adds every citation link between the topics of a picture, which buries it.
+    return f"config autoComplete: false; style {folder_url}/style.grass; play {folder_url}/guide.html"

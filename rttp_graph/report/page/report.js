@@ -55,8 +55,12 @@ function draw(plot) {
   const { data, layout } = structuredClone(figures[plot.closest("figure").dataset.chart]);
   const width = plot.clientWidth;
   const margin = { l: 0, r: 4, b: 4, t: layout.margin.t - document.body.dataset.titleHeight };
-  const font = { ...layout.font, size: width < NARROW ? 9.5 : layout.font.size };
-  const fitted = { ...layout, title: {}, margin, font, width, height: plot.clientHeight };
+  const fitted = { ...layout, title: {}, margin, width, height: plot.clientHeight };
+  if (width < NARROW) {
+    fitted.font.size = 10;
+    fitted.yaxis.ticktext = layout.meta.narrow_rows;
+    for (const trace of data) if (trace.colorbar) trace.colorbar.thickness = 5;
+  }
   return Plotly.newPlot(plot, data, fitted, { displayModeBar: false }).then(() =>
     plot.on("plotly_click", ({ points }) => {
       if (points[0].customdata) followLink((location.hash = `#topic-${points[0].customdata}`));
