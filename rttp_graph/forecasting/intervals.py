@@ -14,11 +14,11 @@ from rttp_graph.forecasting.impact import impact
 from rttp_graph.forecasting.metrics import MISS_RATE
 from rttp_graph.forecasting.venues import Editions
 
-NOISE_DECAY = 0.7
+NOISE_DECAY = 0.9
 YEARLY_DRIFT = 0.1  # of a topic's share
 YOUTH_DRIFT = 0.8  # the same for a topic with one year of history
 # Until there are many past errors, these stand in for the missing ones.
-PRIOR_ERRORS = 1.15 * np.array([NormalDist().inv_cdf((rank + 0.5) / 20) for rank in range(20)])
+PRIOR_ERRORS = np.array([NormalDist().inv_cdf((rank + 0.5) / 20) for rank in range(20)])
 
 
 def clumping(history: History, weights: np.ndarray, years: np.ndarray) -> np.ndarray:
