@@ -1,10 +1,13 @@
 """Which server to talk to."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from rttp_graph.errors import InputError
+
+BOLT_URI = r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?(\?.*)?"
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ def configured_address() -> Address | None:
         return None
     if "@" in uri:
         raise InputError("NEO4J_URI holds a login. Move it to NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if not re.fullmatch(BOLT_URI, uri):
+        raise InputError(
+            f"NEO4J_URI is {uri!r}, which is no Bolt address. Set it like bolt://localhost:7687."
+        )
     return Address(
         uri,
         os.environ.get("NEO4J_USERNAME") or "neo4j",

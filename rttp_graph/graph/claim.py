@@ -42,7 +42,7 @@ def claim(graph: Graph, domain: str) -> Iterator[None]:
 def _confirm(holder: neo4j.Transaction, domain: str) -> None:
     """If the claim's connection was lost, another run may hold the domain by now."""
     try:
-        holder.run(statement("load/confirm_claim")).consume()
+        holder.run(statement("schema/ping")).consume()
     except (DriverError, Neo4jError):
         raise TransientError(
             f"The connection to Neo4j broke while writing {domain!r}. Run it again."

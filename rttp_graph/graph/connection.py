@@ -9,7 +9,8 @@ import neo4j
 from neo4j import exceptions as faults
 
 from rttp_graph.errors import InputError, RttpError, TransientError
-from rttp_graph.graph.address import Address, find_address
+from rttp_graph.graph.address import Address, configured_address
+from rttp_graph.graph.local.server import LocalServer
 from rttp_graph.graph.statements import statement
 
 Row = dict[str, Any]
@@ -35,10 +36,26 @@ class Transaction:
     write = read
 
 
+class HaltedError(TransientError):
+    """After a failed write to its disk, Neo4j refuses all work until it is restarted."""
+
+
 class Graph:
     def __init__(self, address: Address | None = None) -> None:
-        self.address = address or find_address()
+        """By default the server that NEO4J_URI names; else the private one, started or restarted as needed."""
         self.before_write: Callable[[], object] = lambda: None
+        if address := address or configured_address():
+            self._connect(address)
+            return
+        server = LocalServer()
+        try:
+            self._connect(server.start())
+        except HaltedError:
+            server.stop()
+            self._connect(server.start())
+
+    def _connect(self, address: Address) -> None:
+        self.address = address
         with self.explained():
             self._driver = neo4j.GraphDatabase.driver(
                 self.address.uri,
@@ -49,9 +66,12 @@ class Graph:
                 telemetry_disabled=True,
             )
             try:
-                self._driver.verify_connectivity()
-            except Exception:
+                with self.session() as session:  # unlike a managed transaction, this fails at once
+                    session.run(statement("schema/ping")).consume()
+            except Exception as error:
                 self.close()
+                if isinstance(error, ValueError):  # how the driver reports an unknown host
+                    raise faults.ServiceUnavailable from error
                 raise
 
     def __enter__(self) -> Self:
@@ -106,10 +126,8 @@ class Graph:
             raise InputError(
                 f"Neo4j at {uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from None
-        except faults.ConfigurationError:
-            raise InputError(
-                f"{uri!r} is no Neo4j address. Set NEO4J_URI like bolt://localhost:7687."
-            ) from None
+        except faults.ConfigurationError as error:
+            raise InputError(f"Cannot use {uri}: {error} Check NEO4J_URI.") from None
         except faults.DriverError:
             raise TransientError(
                 f"Neo4j at {uri} cannot be reached. Check that it runs (`rttp status`) and try again."
@@ -118,6 +136,11 @@ class Graph:
             cause = f"Neo4j at {uri} failed: {(error.message or '').splitlines()[0]}"
             if "DatabaseNotFound" in (error.code or ""):
                 raise InputError(f"{cause} Check NEO4J_DATABASE.") from None
+            if "needs to be restarted" in cause:
+                raise HaltedError(
+                    f"Neo4j at {uri} has halted, perhaps on a full disk. Make room, restart it if it is "
+                    "your own server, and try again."
+                ) from None
             if "Memory" in (error.code or ""):
                 raise RttpError(f"{cause} Raise its heap (RTTP_NEO4J_HEAP for the private server).") from None
             kind = TransientError if error.is_retryable() else RttpError

@@ -59,7 +59,12 @@ def dangling_links(corpus: Corpus, held: dict[str, int]) -> list[str]:
     """Links to and from other fields are normal. Links that all miss the corpus mean a wrong file."""
     if held["links"] != len(corpus.links):
         return [f"{len(corpus.links):,} links were read and {held['links']:,} written."]
-    if corpus.dangling_links and corpus.links.empty and corpus.received.empty and not corpus.citation_source:
+    if (
+        corpus.dangling_links
+        and corpus.links.empty
+        and corpus.received.empty
+        and corpus.citation_source != "links"
+    ):
         return [f"None of the {corpus.dangling_links:,} links names a paper of this domain."]
     return []
 

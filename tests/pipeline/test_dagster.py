@@ -161,7 +161,6 @@ def test_a_backfill_fetches_one_year(domain, services, tmp_path):
     defs = definitions(tmp_path)
     result = dg.materialize(
         [defs.resolve_assets_def("editions")],
-        resources=defs.resources,
         partition_key=dg.MultiPartitionKey({"domain": domain, "year": "2020"}),
     )
     assert metadata(result)["editions"]["used"] == ["conf/alpha/alpha2020", "conf/beta/beta2020"]

@@ -11,7 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import patch
 
+import psutil
 import pytest
 
 from rttp_graph.errors import RttpError, TransientError
@@ -55,14 +57,13 @@ def run_on(graph, domain, folder, storage):
     return run_job(graph, domain, read_corpus([folder]), request, storage)
 
 
-def in_mid_publication(monkeypatch, fault):
+def in_mid_publication(fault):
     def write(self, name, *arguments, **parameters):
         if name == "compute/score_forecasts":
-            monkeypatch.undo()
             fault()
         return self.read(name, *arguments, **parameters)
 
-    monkeypatch.setattr(Transaction, "write", write)
+    return patch.object(Transaction, "write", write)
 
 
 def test_a_run_killed_at_any_stage(graph, domain, refresh):
@@ -89,22 +90,23 @@ def test_a_run_killed_at_any_stage(graph, domain, refresh):
 
 
 def test_neo4j_killed_in_mid_write_or_out_of_disk(refresh, tmp_path, monkeypatch):
-    server = LocalServer(tmp_path)
+    monkeypatch.setenv("RTTP_HOME", str(tmp_path))
+    server = LocalServer()
 
-    def fill_disk():
-        server.process().rlimit(resource.RLIMIT_FSIZE, (1, 1))
+    def limit_files(size):
+        server.process().rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     try:
-        with Graph(server.start()) as graph:
+        with Graph() as graph:
             run_on(graph, "d", refresh.old, tmp_path)
-        for fault in (lambda: server.process().kill(), fill_disk):
-            in_mid_publication(monkeypatch, fault)
-            with Graph(server.start()) as graph, pytest.raises(RttpError, match=r"again\.$"):
+        for fault in (lambda: server.process().kill(), lambda: limit_files(1)):
+            with Graph() as graph, in_mid_publication(fault), pytest.raises(RttpError, match=r"again\.$"):
                 run_on(graph, "d", refresh.new, tmp_path)
-            server.stop()
-            with Graph(server.start()) as graph:
+            with suppress(AttributeError, psutil.Error):  # there is room again, if the server still runs
+                limit_files(resource.RLIM_INFINITY)
+            with Graph() as graph:
                 assert results(graph, "d") == refresh.old_results
-        with Graph(server.start()) as graph:
+        with Graph() as graph:
             run_on(graph, "d", refresh.new, tmp_path)
             assert contents(graph, "d") == refresh.expected
     finally:
@@ -151,12 +153,11 @@ class Cable:
                 end.shutdown(socket.SHUT_RDWR)
 
 
-def test_a_dropped_connection(graph, domain, refresh, tmp_path, monkeypatch):
+def test_a_dropped_connection(graph, domain, refresh, tmp_path):
     run_on(graph, domain, refresh.old, tmp_path)
     cable = Cable(graph.address.uri)
     with cable.listener, Graph(replace(graph.address, uri=cable.uri)) as distant:
-        in_mid_publication(monkeypatch, cable.cut)
-        with pytest.raises(TransientError):
+        with in_mid_publication(cable.cut), pytest.raises(TransientError):
             run_on(distant, domain, refresh.new, tmp_path)
         # A writer that lost its claim must stop, even though it could connect again.
         with claim(distant, domain), pytest.raises(TransientError, match="broke"):

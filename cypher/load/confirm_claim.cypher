@@ -1,2 +1,0 @@
-// Fails once the claim's transaction has ended.
-RETURN true AS held
