@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rttp_graph.graph.connection import Row
 
 Place = str | os.PathLike[str]
-Papers = pd.DataFrame | Corpus | Place | Iterable[Place]
+Papers: TypeAlias = pd.DataFrame | Corpus | Place | Iterable[Place]
 PAPER_TYPES = {"venue": str, "year": "int64", "session": "string", "title": str, "doi": "string"} | {
     "citations": "Int64",
     "topic_id": "Int64",

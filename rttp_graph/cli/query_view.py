@@ -33,7 +33,7 @@ def show_answer(text: str, domain: str | None, assignments: list[str], output: F
     else:
         # What every row repeats goes in the title.
         title = found.state["domain"] + (" (synthetic)" if found.state["synthetic"] else "")
-        title, repeated = f"{title}, by {found.state['measure']}", PROVENANCE
+        title, repeated = f"{title}, by {found.state['measure']}", list(PROVENANCE)
         if "topic" in library()[text].parameters and len({row["topic_id"] for row in found.rows}) == 1:
             title += ": {label} (topic {topic_id})".format_map(found.rows[0])
             repeated += TOPIC_COLUMNS

@@ -85,7 +85,11 @@ def history(findings: Findings, topic_id: int) -> Chart:
         "marker": {"size": 8, "color": "white", "line": {"color": colour, "width": 2}},
         "hovertext": [f"<b>{row.year}: {_with_range(row)}</b>" for row in coming.itertuples()],
     }
-    traces = {f"share of {findings.measure}": observed, "forecast": forecast, "80% range": band}
+    traces: dict[str, Chart] = {
+        f"share of {findings.measure}": observed,
+        "forecast": forecast,
+        "80% range": band,
+    }
     if findings.measure != "papers":
         by_papers = {"x": observed["x"], "y": numbers(past.paper_share), "mode": "lines", "hoverinfo": "skip"}
         traces = {"share of papers": by_papers | {"line": {"color": "#aab2be", "width": 1.5}}} | traces
@@ -167,7 +171,7 @@ def venues(findings: Findings) -> Chart:
     table = table.reindex(index=topics.index, columns=sizes.nlargest(MAX_VENUES).index).fillna(0)
     count = len(table.columns)
     if count == 1:
-        trace = {
+        trace: Chart = {
             "type": "bar",
             "orientation": "h",
             "x": numbers(table.iloc[:, 0]),

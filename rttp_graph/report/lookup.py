@@ -5,7 +5,7 @@ import pandas as pd
 from rttp_graph.errors import InputError
 from rttp_graph.report.findings import Findings
 
-MIN_SIMILARITY = 0.25  # unrelated phrases score below this with the default encoder
+MIN_SIMILARITY = 0.3  # unrelated phrases score below this with the default encoder
 MAX_MATCHES = 4
 
 

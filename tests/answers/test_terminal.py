@@ -101,8 +101,9 @@ def test_completion(typed, offered):
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("--help", "pandas"),
-        ("query", "pandas"),
+        ("--help", "neo4j"),
+        ("forecast --domain demo", "pandas.core"),
+        ("query rising --domain demo", "pandas.core"),
         ("report --domain demo", "torch"),
         ("topic 1 --domain demo", "torch"),
     ],
