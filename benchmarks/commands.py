@@ -50,7 +50,9 @@ def main() -> None:
         papers[papers.year < papers.year.max()].to_csv("earlier.csv", index=False)
         shutil.rmtree(home / "embeddings")
         measure(*RTTP, "run", "earlier.csv", "--domain", "growing")
-        grown = time_run(home, "`databases` with its last year added", arguments[0], "--domain", "growing", cold=False)
+        grown = time_run(
+            home, "`databases` with its last year added", arguments[0], "--domain", "growing", cold=False
+        )
         for name in ("architecture", "databases"):
             label = f"`rttp run --method paper` on `{name}`"
             time_run(home, label, CORPORA / name, "--domain", f"{name}-paper", "--method", "paper")

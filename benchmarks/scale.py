@@ -15,7 +15,17 @@ from rttp_graph.graph.local.server import LocalServer
 from rttp_graph.pipeline.stages import STAGES
 
 ALL_INTERFACES_UP_TO = 100_000
-DAGSTER = [sys.executable, "-m", "dagster", "job", "execute", "-m", "dagster_project.definitions", "-j", "refresh"]
+DAGSTER = [
+    sys.executable,
+    "-m",
+    "dagster",
+    "job",
+    "execute",
+    "-m",
+    "dagster_project.definitions",
+    "-j",
+    "refresh",
+]
 IN_MEMORY = "import rttp_graph; rttp_graph.analyze('new', topics=24)"
 # In a process of its own: a child's peak memory starts from its parent's.
 GENERATE = """
@@ -33,7 +43,13 @@ for name, tables in {"new": (papers, links), "old": (earlier, links[links.citing
 
 def show(papers: int, label: str, cost: Cost) -> None:
     stages = dict(re.findall(r"^  (\w+) +([\d.]+) s$", cost.messages, re.MULTILINE))
-    print_row(f"{papers:,}", label, f"{cost.seconds:.1f}", *(stages.get(name, "") for name in STAGES), f"{cost.gigabytes:.1f}")
+    print_row(
+        f"{papers:,}",
+        label,
+        f"{cost.seconds:.1f}",
+        *(stages.get(name, "") for name in STAGES),
+        f"{cost.gigabytes:.1f}",
+    )
 
 
 def server_peak_gigabytes(server: LocalServer) -> float:
@@ -47,7 +63,12 @@ def time_size(papers: int, home: Path) -> None:
     measure(*RTTP, "up")
     for label, folder in {"First run": "old", "New year": "new", "No change": "new"}.items():
         show(papers, label, measure(*RTTP, "run", folder, "--domain", "cli", "--topics", 24))
-    print_row(f"{papers:,}", "Neo4j's peak", *[""] * (len(STAGES) + 1), f"{server_peak_gigabytes(LocalServer()):.1f}")
+    print_row(
+        f"{papers:,}",
+        "Neo4j's peak",
+        *[""] * (len(STAGES) + 1),
+        f"{server_peak_gigabytes(LocalServer()):.1f}",
+    )
     if papers <= ALL_INTERFACES_UP_TO:
         Path("rttp.toml").write_text('[domains.dagster]\npaths = ["new"]\nsettings = { topics = 24 }')
         shutil.rmtree(home / "embeddings")

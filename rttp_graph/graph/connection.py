@@ -42,7 +42,7 @@ class HaltedError(TransientError):
 
 class Graph:
     def __init__(self, address: Address | None = None) -> None:
-        """By default the server that NEO4J_URI names; else the private one, started or restarted as needed."""
+        """By default NEO4J_URI's server; else the private one, started or restarted as needed."""
         self.before_write: Callable[[], object] = lambda: None
         if address := address or configured_address():
             self._connect(address)

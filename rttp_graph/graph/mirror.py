@@ -129,8 +129,11 @@ class Mirror:
                     "load/update_edges", kind, **rows(batch, source, target), maps=properties(batch)
                 )
         for batch in self._batches(np.flatnonzero(found < 0), f"Writing {kind}"):
-            maps = properties(batch) if names else []
-            self.runner.write("load/create_edges", kind, **rows(batch, source, target), maps=maps)
+            ends = rows(batch, source, target)
+            if names:
+                self.runner.write("load/create_edges_with_properties", kind, **ends, maps=properties(batch))
+            else:
+                self.runner.write("load/create_edges", kind, **ends)
 
     def _batches(self, items: np.ndarray, description: str, size: int = BATCH) -> Iterator[np.ndarray]:
         self.changes += len(items)
