@@ -14,7 +14,7 @@ CANDIDATES = 10
 MOST_SEEDS = 3000
 MOST_SETTLING_PAPERS = 50_000
 SETTLING_ROUNDS = 20
-LARGEST_TOPIC = 2.8
+LARGEST_TOPIC = 2.6
 """In average topics"""
 MOST_TOPICS = 50
 
@@ -74,6 +74,7 @@ def _settle(papers: np.ndarray, middles: np.ndarray) -> np.ndarray:
 
 def _balance(papers: np.ndarray, middles: np.ndarray) -> np.ndarray:
     """While a topic is empty or outsized, halve the largest, at the cost of the one that is least missed."""
+    halves: list[int] = []
     for _ in range(len(middles)):
         similarities = papers @ middles.T
         groups = similarities.argmax(axis=1)
@@ -82,8 +83,10 @@ def _balance(papers: np.ndarray, middles: np.ndarray) -> np.ndarray:
             break
         second, best = np.sort(similarities, axis=1)[:, -2:].T
         losses = np.bincount(groups, best - second, len(middles)) - (sizes == 0)
+        losses[[half for half in halves if sizes[half]]] += len(papers)  # or one round would undo the last
         losses[sizes.argmax()] = np.inf
+        halves += [int(sizes.argmax()), int(losses.argmin())]
         members = papers[spread(np.flatnonzero(groups == sizes.argmax()), 1000)]
-        middles[[sizes.argmax(), losses.argmin()]] = centres(members, ward(euclidean(members), 2), 2)
+        middles[halves[-2:]] = centres(members, ward(euclidean(members), 2), 2)
         middles = _settle(papers, middles)
     return middles

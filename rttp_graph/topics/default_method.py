@@ -116,15 +116,16 @@ def _refresh(
     for topic, rows in enumerate(emerging_groups(meanings, groups, context.session_of), next_id):
         topics[rows] = topic
         draft.founded[topic] = int(papers.year.iloc[rows[is_new[rows]]].min())
-    if is_new.mean() > 0.5:
+    sizes = np.unique(topics, return_counts=True)[1]
+    if is_new.mean() > 0.5 or sizes.max() > 3 * len(topics) / len(ids):
         draft.notes.append(
-            "Most papers are newer than the topics. Run with --realign to fit topics to them all."
+            "The corpus has outgrown its topics. Run with --realign to fit them to all its papers."
         )
     return topics
 
 
 def _place_sessions(draft: Draft) -> None:
-    """A topical session stays in its topic while one of its papers does; else it goes where most of them are."""
+    """A topical session goes where most of its papers are, and stays there while one of them does."""
     voting = np.append(draft.kinds == TOPICAL, False)[draft.session_of] & (draft.paper_topics > 0)
     sessions, topics = draft.session_of[voting], draft.paper_topics[voting]
     closeness = np.einsum("ij,ij->i", draft.paper_vectors[voting], draft.session_vectors[sessions])

@@ -5,12 +5,14 @@ import numpy as np
 from rttp_graph.topics.distances import euclidean
 from rttp_graph.topics.vectors import centres, chunks, spread, unit
 
-FEWEST_FOUNDERS = 5
+FEWEST_FOUNDERS = 4
 MOST_CANDIDATES = 3000
 LEAST_COHESION = 0.25
 """The mean cosine at which average linkage stops joining candidates"""
-LEAST_ADVANTAGE = 0.3
+LEAST_ADVANTAGE = 0.25
 """How much closer, as a cosine, the founders are to each other than to any topic"""
+CHANCE_ADVANTAGE = 0.6
+"""Divided by the number of founders, what they must show beyond that: a few papers may be alike by chance"""
 MOST_MOVED = 0.01
 """The part of the earlier papers that new topics may claim as forerunners"""
 
@@ -36,6 +38,7 @@ def emerging_groups(meanings: np.ndarray, groups: np.ndarray, session_of: np.nda
         members = misfits[clusters == cluster]
         if _is_new_subject(meanings, members, topics, spread(np.flatnonzero(groups >= 0), 50_000)):
             founded.append(members)
+    founded = sorted(founded, key=len, reverse=True)[: max(3, len(topics) // 4)]
     return _recruit(meanings, groups, fit, founded) if founded else []
 
 
@@ -44,7 +47,7 @@ def _is_new_subject(
 ) -> bool:
     own = meanings[members]
     together = np.einsum("ij,ij->i", own, unit(own.sum(axis=0) - own)).mean()
-    if together - (own @ topics.T).mean(axis=0).max() < LEAST_ADVANTAGE:
+    if together - (own @ topics.T).mean(axis=0).max() < LEAST_ADVANTAGE + CHANCE_ADVANTAGE / len(own):
         return False
     # A narrow subject inside a broad topic also fits its centre badly, but it has a history.
     alike = meanings[earlier] @ unit(own.sum(axis=0, keepdims=True))[0] > together - 0.1

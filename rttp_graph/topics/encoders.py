@@ -25,7 +25,7 @@ def load_encoder(name: str) -> Encode:
     folder = Path(name).expanduser()
     try:
         with _quiet():
-            return _load(str(folder)) if folder.is_dir() else _load_published(name)
+            return load_model(str(folder)) if folder.is_dir() else _load_published(name)
     except Exception as error:  # the hub, the file formats and the model classes share no error type
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise RttpError(
@@ -34,11 +34,11 @@ def load_encoder(name: str) -> Encode:
         ) from error
 
 
-def _load(name: str) -> Encode:
+def load_model(name: str) -> Encode:
     return _plain_bert(name) or _sentence_transformer(name)
 
 
-_load_published = lru_cache(maxsize=1)(_load)
+_load_published = lru_cache(maxsize=1)(load_model)
 
 
 def _plain_bert(name: str) -> Bert | None:

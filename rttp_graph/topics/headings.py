@@ -19,28 +19,27 @@ TOPICAL, CATCH_ALL, NOT_RESEARCH = "topical", "catch-all", "not-research"
 # One other word is enough to make it a subject: "Panel Data", "Short Text", "Search Sessions".
 FORMAT_WORDS = word_set(
     """abstract abstracts accepted acm additional address addresses afternoon announcement announcements
-    annual applied article articles award awards best brief candidate candidates case chair chairs closing
-    co collection competition conference contents contributed contribution contributions day days demo
-    demonstration demonstrations demos discussion discussions distinguished experience extended fast
-    finalists findings first forward full theme general graduate group highlight highlights honorable honourable
-    ideas ieee includes industrial industry international invited issue joint journal late breaking lecture
-    lectures lightning located long main matter meeting mention mentions misc miscellanea miscellaneous mix
-    mixed morning nominee nominees note notes novel opening oral orals outstanding overview paper papers
-    part perspective perspectives plenary position poster posters potpouri potpourri potpourris practice
-    presentation presentations proceedings program programme progress refereed regular remarks report
-    reports reproducibility research resource second section selected session sessions short special
-    speaker speakers speech spotlight spotlights student students studies study submissions summaries
-    summary symposium talk talks technical third topic topics track tracks undergraduate various volume welcome
-    work works workshop
-    keynote keynotes panel panels tutorial tutorials workshops seminar seminars doctoral phd consortium
-    forum front back frontmatter preface foreword editorial editorials errata erratum
-    monday tuesday wednesday thursday friday saturday sunday january february march april june july august
-    september october november december"""
+    annual applied april article articles august award awards back best breaking brief candidate candidates
+    case chair chairs closing co collection competition conference consortium contents contributed
+    contribution contributions day days december demo demonstration demonstrations demos discussion
+    discussions distinguished doctoral editorial editorials errata erratum experience extended fast february
+    finalists findings first foreword forum forward friday front frontmatter full general graduate group
+    highlight highlights honorable honourable ideas ieee includes industrial industry international invited
+    issue january joint journal july june keynote keynotes late lecture lectures lightning located long main
+    march matter meeting mention mentions misc miscellanea miscellaneous mix mixed monday morning nominee
+    nominees note notes novel november october opening oral orals outstanding overview panel panels paper
+    papers part perspective perspectives phd plenary position poster posters potpouri potpourri potpourris
+    practice preface presentation presentations proceedings program programme progress refereed regular
+    remarks report reports reproducibility research resource saturday second section selected seminar
+    seminars september session sessions short speaker speakers special speech spotlight spotlights student
+    students studies study submissions summaries summary sunday symposium talk talks technical theme third
+    thursday topic topics track tracks tuesday tutorial tutorials undergraduate various volume wednesday
+    welcome work works workshop workshops"""
 )
 # Alone these are subjects somewhere; they are formats only beside another format word.
 ALSO_SUBJECTS = word_set(
-    """address announcements case collection competition discussion experience forum group highlights
-    3d matter meeting practice presentation program reproducibility resource speaker speakers speech students
+    """3d address announcements case collection competition discussion experience forum group highlights
+    matter meeting practice presentation program reproducibility resource speaker speakers speech students
     summaries volume work"""
 )
 SUBJECTS_OF_FORMAT_WORDS = re.compile(r"\b(?:panel stud|student experience|research practice)", re.I)

@@ -11,6 +11,7 @@ FRONT_MATTER = (
     r"(?i)^\W*(?:(?:preface|foreword|editorial|front ?matter|back ?matter|table of contents|title page"
     r"|copyright (?:page|notice)|author index|index of authors|(?:list of |external |additional )reviewers"
     r"|(?:program(?:me)?|organi[sz]ing|steering|conference) committees?)\W*$"
+    r"|.*(?:(?:\d|\dst|\dnd|\drd|\dth|international|acm|ieee) workshop on |workshop summary\W*$)"
     r"|(?:welcome )?message from the .*(?:chair|editor)|guest editor|proceedings of the "
     r"|(?:(?:keynote|capstone|invited)(?: (?:talk|address|speech|lecture))?|panel|tutorial)"
     r"(?: [0-9IV]+)?(?::| - )|(?:erratum|errata|corrigendum)(?::| to| for))"

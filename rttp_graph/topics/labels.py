@@ -9,7 +9,7 @@ from rttp_graph.topics.phrases import title_case
 SECOND_PHRASE = 0.25
 """How much a label's second phrase must add, as a part of what the first says"""
 FULLER_PHRASE = 0.45
-"""A longer phrase replaces a shorter if it makes this part of its uses: "rank" gives way to "learning to rank"."""
+"""The word "rank" gives way to "learning to rank" where that makes this part of its uses"""
 LONGEST_LABEL = 48
 
 

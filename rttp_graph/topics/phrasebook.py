@@ -21,11 +21,10 @@ VAGUE = frozenset(
     map(
         singular,
         word_set(
-            """algorithm analysis application concept context data design development effect environment experience
-            feature impact information insight interactive learning making mechanism model modeling modelling problem
-            process processing research result role science solution strategy structure support system task
-            technology tool type understanding
-            user"""
+            """algorithm analysis application concept context data design development effect environment
+            experience feature impact information insight interactive learning making mechanism model
+            modeling modelling problem process processing research result role science solution strategy
+            structure support system task technology tool type understanding user"""
         ),
     )
 )
@@ -72,7 +71,7 @@ class Phrasebook:
         return headed.phrase[headed.text.isin(headed.text[headed.phrase == phrase])].unique()
 
     def worth(self, topic: int, *, own_only: bool = False) -> np.ndarray:
-        """What one use of each phrase says of the topic: its quality times the part of its uses found here."""
+        """What one use of each phrase says of the topic: its quality times its part of all uses."""
         inside = self._by_topic[[np.searchsorted(self._ids, topic)]].toarray()[0]
         worth = self._quality * inside / (self._totals + 3)
         return worth * np.where(inside >= 0.75 * self._most, 1, 0.01) if own_only else worth
