@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rttp_graph.forecasting.history import History
 from rttp_graph.forecasting.impact import mature_years
 from rttp_graph.forecasting.venues import Editions
 
@@ -13,8 +12,8 @@ MAX_NAMED = 5
 SETTLED_CITATIONS = 5.0
 
 
-def caveats(history: History) -> list[str]:
-    editions, papers = Editions(history), history.papers
+def caveats(editions: Editions) -> list[str]:
+    history, papers = editions.history, editions.history.papers
     recent = history.step >= len(history.years) - RECENT_YEARS
     partial = papers[recent & editions.partial[history.step, editions.paper_venue]]
     notes = []

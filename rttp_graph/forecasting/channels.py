@@ -29,6 +29,11 @@ class Channel(IntEnum):
     RECEIVED = 5
 
 
+def score_shares(editions: Editions) -> np.ndarray:
+    """The real topics' score channel alone, which needs no vectors."""
+    return _with_usual_lift(editions.shares(editions.impact), editions.shares(), editions.maturity)
+
+
 def channels(editions: Editions) -> np.ndarray:
     """The real topics, as years by topics by channels."""
     history = editions.history
@@ -75,17 +80,17 @@ def _channels(editions: Editions, middles: np.ndarray, topics: np.ndarray | None
     soft_papers, near_papers, near_score = editions.at_expected_mix(soft).transpose(1, 0, 2)
     settled = editions.maturity
     tables = {
-        Channel.SCORE: with_usual_lift(score, papers, settled),
+        Channel.SCORE: _with_usual_lift(score, papers, settled),
         Channel.PAPERS: papers,
         Channel.SOFT_PAPERS: soft_papers,
         Channel.NEAR_PAPERS: near_papers,
-        Channel.NEAR_SCORE: with_usual_lift(near_score, near_papers, settled),
+        Channel.NEAR_SCORE: _with_usual_lift(near_score, near_papers, settled),
         Channel.RECEIVED: _received(history, topics, papers),
     }
     return np.stack([tables[channel] for channel in Channel], axis=-1)
 
 
-def with_usual_lift(score: np.ndarray, papers: np.ndarray, settled: np.ndarray) -> np.ndarray:
+def _with_usual_lift(score: np.ndarray, papers: np.ndarray, settled: np.ndarray) -> np.ndarray:
     """As far as a year is immature, credit each topic's papers with what its earlier ones earned."""
     filled, earned, written = score.copy(), np.zeros(score.shape[1]), np.zeros(score.shape[1])
     for year, part in enumerate(settled):

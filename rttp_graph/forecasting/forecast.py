@@ -13,6 +13,7 @@ from rttp_graph.forecasting.models.base import Model
 from rttp_graph.forecasting.outlook import Outlook
 from rttp_graph.forecasting.replay import Origin, TrackRecord, past_origins
 from rttp_graph.forecasting.trends import trends
+from rttp_graph.forecasting.venues import Editions
 from rttp_graph.settings import Settings
 from rttp_graph.topics.alignment import Alignment
 
@@ -30,8 +31,9 @@ def forecast(corpus: Corpus, alignment: Alignment, settings: Settings) -> Outloo
     record = TrackRecord(model, origins)
     model.fit(history)
     prediction = model.predict(history, settings.horizon)
-    intervals = record.intervals(prediction.shares, Noise.of(history))
-    topic_trends = trends(history)
+    editions = Editions(history)
+    intervals = record.intervals(prediction.shares, Noise.of(editions))
+    topic_trends = trends(editions)
     last_year = int(history.years[-1])
     tables = {
         "share": prediction.shares,
@@ -61,7 +63,7 @@ def forecast(corpus: Corpus, alignment: Alignment, settings: Settings) -> Outloo
         model_settings={"seed": settings.seed, **model.settings},
         measure=history.measure,
         data_through=last_year,
-        notes=notes + caveats(history),
+        notes=notes + caveats(editions),
     )
 
 

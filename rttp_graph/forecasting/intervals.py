@@ -10,7 +10,6 @@ from statistics import NormalDist
 import numpy as np
 
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.impact import impact
 from rttp_graph.forecasting.metrics import MISS_RATE
 from rttp_graph.forecasting.venues import Editions
 
@@ -50,13 +49,15 @@ class Noise:
     """Each topic's variance of a share p, over p(1 - p)"""
     drift: np.ndarray
     """Each topic's variance of a year's real change, over p²"""
+    paper: float
+    """The share of one paper"""
 
     @classmethod
-    def of(cls, history: History) -> "Noise":
-        editions = Editions(history)
-        clumps = clumping(history, impact(history), editions.recency(NOISE_DECAY)[-1])
-        drift = YEARLY_DRIFT**2 + (YOUTH_DRIFT / topic_ages(history)) ** 2
-        return cls(clumps / max(editions.expected_papers.sum(), 1.0), drift)
+    def of(cls, editions: Editions) -> "Noise":
+        clumps = clumping(editions.history, editions.impact, editions.recency(NOISE_DECAY)[-1])
+        drift = YEARLY_DRIFT**2 + (YOUTH_DRIFT / topic_ages(editions.history)) ** 2
+        paper = 1 / max(editions.expected_papers.sum(), 1.0)
+        return cls(clumps * paper, drift, paper)
 
     def scale(self, shares: np.ndarray) -> np.ndarray:
         """The standard deviation of the square root of each share, as years ahead by topics."""
@@ -71,6 +72,7 @@ class Intervals:
     def __init__(self, shares: np.ndarray, noise: Noise, errors: list[np.ndarray]) -> None:
         """`errors` holds each past origin's standardised errors, in the shape of `shares`."""
         self._root, self._scale = np.sqrt(shares), noise.scale(shares)
+        self._least = noise.paper / 2  # a topic that stays empty has not risen
         self._pools = []
         for ahead in range(len(shares)):
             # The nearer horizons, which have more errors, steady the farther ones.
@@ -83,7 +85,7 @@ class Intervals:
 
     def chance_above(self, level: np.ndarray) -> np.ndarray:
         """The part of past errors that would put each share above its topic's `level`; never 0 or 1."""
-        needed = (np.sqrt(level) - self._root) / self._scale
+        needed = (np.sqrt(np.maximum(level, self._least)) - self._root) / self._scale
         return np.array(
             [
                 (len(pool) - np.searchsorted(pool, row, side="right") + 0.5) / (len(pool) + 1)

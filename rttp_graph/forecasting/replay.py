@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.impact import mature_years
+from rttp_graph.forecasting.impact import judging_years
 from rttp_graph.forecasting.intervals import Intervals, Noise
 from rttp_graph.forecasting.models.base import Model
+from rttp_graph.forecasting.venues import Editions
 
 ORIGINS = 6
 MIN_KNOWN_YEARS = 2
@@ -23,12 +24,14 @@ class Origin:
 
 def past_origins(history: History, horizon: int) -> list[Origin]:
     """The newest years that are followed by one with settled shares, oldest first."""
-    settled = np.isin(history.years, mature_years(history.papers, history.measure))
+    settled = np.isin(history.years, judging_years(history.papers, history.measure))
     truth = np.where(settled[:, None], history.shares, np.nan)
     truth = np.pad(truth, ((0, horizon), (0, 0)), constant_values=np.nan)
     targets = [step for step in np.flatnonzero(settled) if step >= MIN_KNOWN_YEARS][-ORIGINS:]
     pasts = {step: history.through(history.years[step - 1]) for step in targets}
-    return [Origin(past, Noise.of(past), truth[step : step + horizon]) for step, past in pasts.items()]
+    return [
+        Origin(past, Noise.of(Editions(past)), truth[step : step + horizon]) for step, past in pasts.items()
+    ]
 
 
 class TrackRecord:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from rttp_graph.forecasting.impact import capped, group_means
 from rttp_graph.forecasting.venues import Editions
 
 MAX_MEANS = 10
+MAX_EXCESS = 1.25
 RATE_DECAY = 0.6
 FALL_YEARS = 5
 MAX_FALL = 0.6
@@ -15,14 +17,14 @@ def yearly_total(editions: Editions) -> float:
     papers = float(editions.expected_papers.sum())
     if editions.history.measure == "papers":
         return papers
-    counts = editions.history.papers.citations
-    years = editions.history.step
-    capped = counts.clip(upper=MAX_MEANS * counts.groupby(years).transform("mean"))
-    rates = capped.groupby(years).mean()
+    counts, years = editions.history.papers.citations.to_numpy(), editions.history.step
+    ordinary = capped(counts + 1, years, MAX_MEANS) - 1
+    rates = group_means(ordinary, years)
     if not (rates > 0).any():
         return papers
-    # Blockbusters come at random: their part is spread over all years.
-    return papers * _next_rate(rates[rates > 0].to_numpy()) * float(counts.sum() / capped.sum())
+    # Blockbusters come at random, so their part is spread over all years.
+    excess = min(np.nansum(counts) / np.nansum(ordinary), MAX_EXCESS)
+    return papers * _next_rate(rates[rates > 0]) * float(excess)
 
 
 def _next_rate(rates: np.ndarray) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from rttp_graph.forecasting.history import History
+from rttp_graph.forecasting.channels import score_shares
 from rttp_graph.forecasting.impact import impact
 from rttp_graph.forecasting.intervals import clumping, topic_ages
 from rttp_graph.forecasting.venues import Editions
@@ -23,10 +23,10 @@ MAX_Z_AGAINST = 0.75
 POOLED_FREEDOM = 10  # how many of a topic's own residuals the other topics' are worth
 
 
-def trends(history: History) -> pd.DataFrame:
+def trends(editions: Editions) -> pd.DataFrame:
     """topic_id, trend, base_share, yearly_change (the fitted change as a part of the topic's share)."""
-    editions = Editions(history)
-    yearly = editions.shares(editions.impact)[-BASE_YEARS:]
+    history = editions.history
+    yearly = score_shares(editions)[-BASE_YEARS:]
     base = np.average(yearly, axis=0, weights=editions.evidence[-BASE_YEARS:])
     trend, change = np.full(len(base), "steady"), np.zeros(len(base))
     if len(history.years) >= MIN_YEARS:
@@ -77,7 +77,7 @@ class _Slopes:
 
 def _judge(editions: Editions) -> tuple[np.ndarray, np.ndarray]:
     history = editions.history
-    weights = impact(history, DAMPING)
+    weights = impact(history, editions.of_paper, DAMPING)
     series = _Series(history.years, editions.shares(weights), editions.evidence)[-LONG_YEARS:]
     clumps = clumping(history, weights, np.isin(history.years, series.years).astype(float))
     long, short = _test_slopes(series, clumps), _test_slopes(series[-SHORT_YEARS:], clumps)

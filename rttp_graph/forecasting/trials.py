@@ -10,9 +10,10 @@ import pandas as pd
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
 from rttp_graph.forecasting.history import History, shares_of
-from rttp_graph.forecasting.impact import mature_years
+from rttp_graph.forecasting.impact import judging_years
 from rttp_graph.forecasting.intervals import Noise
 from rttp_graph.forecasting.replay import MIN_KNOWN_YEARS, Origin, past_origins
+from rttp_graph.forecasting.venues import Editions
 from rttp_graph.progress import track
 from rttp_graph.settings import Measure, Settings
 from rttp_graph.topics.alignment import Alignment, PreviousTopics
@@ -44,7 +45,7 @@ class Trial:
 
     @cached_property
     def noise(self) -> Noise:
-        return Noise.of(self.history)
+        return Noise.of(Editions(self.history))
 
     @cached_property
     def earlier_origins(self) -> list[Origin]:
@@ -84,7 +85,7 @@ def split_trials(corpus: Corpus, settings: Settings, align: Aligner) -> list[Tri
 def _steps(corpus: Corpus, measure: Measure) -> list[tuple[int, int]]:
     """Each year with settled shares, after the year before it."""
     years = np.unique(corpus.papers.year).tolist()
-    settled = set(mature_years(corpus.papers, measure).tolist())
+    settled = set(judging_years(corpus.papers, measure).tolist())
     steps = [(years[n - 1], years[n]) for n in range(MIN_KNOWN_YEARS, len(years)) if years[n] in settled]
     if not steps:
         counted = ", the last with citation counts" if measure == "citations" else ""

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.impact import MAX_IMPACT, PRIOR_CITATIONS, impact, maturity
+from rttp_graph.forecasting.impact import impact, maturity
 
 MAX_VENUES = 200  # the smaller ones beyond these are treated as one
 # An edition below this part of its neighbours' size is taken for half loaded, and weighs little.
 PARTIAL_SIZE = 0.67
-PARTIAL_WEIGHT = 0.3
+PARTIAL_WEIGHT = 0.5  # times its part of that size
 SIZE_DECAY = 0.35
-PRESENCE_DECAY = 0.5
+RETURN_CHANCE = np.array([1.0, 0.75, 0.3, 0.05, 0.0])  # of a venue, by the years it has missed in a row
 PROFILE_DECAY = 0.75
 
 
@@ -40,23 +40,28 @@ class Editions:
 
     @cached_property
     def impact(self) -> np.ndarray:
-        return impact(self.history)
+        return impact(self.history, self.of_paper)
 
     @cached_property
     def maturity(self) -> np.ndarray:
         return maturity(self.history)
 
     @cached_property
-    def partial(self) -> np.ndarray:
-        """Far smaller than the venue's editions before it, and than the one after it."""
+    def _usual_size(self) -> np.ndarray:
+        """The size of the venue's editions before each one, or of the one after if that is smaller."""
         sizes = pd.DataFrame(self.size).where(self.size > 0)
         before = sizes.apply(lambda venue: venue.dropna().rolling(3, min_periods=1).median().shift())
-        usual = np.fmin(before.reindex(sizes.index), sizes.shift(-1).bfill())
-        return (sizes < PARTIAL_SIZE * usual).to_numpy()
+        return np.fmin(before.reindex(sizes.index).to_numpy(), sizes.shift(-1).bfill().to_numpy())
+
+    @cached_property
+    def partial(self) -> np.ndarray:
+        """Far smaller than usual, and by more than chance."""
+        usual = self._usual_size
+        return (self.size > 0) & (self.size < np.minimum(PARTIAL_SIZE * usual, usual - 2 * np.sqrt(usual)))
 
     @cached_property
     def trust(self) -> np.ndarray:
-        return (self.size > 0) * np.where(self.partial, PARTIAL_WEIGHT, 1.0)
+        return np.where(self.partial, PARTIAL_WEIGHT * self.size / self._usual_size, self.size > 0)
 
     @cached_property
     def evidence(self) -> np.ndarray:
@@ -67,8 +72,9 @@ class Editions:
     def presence(self) -> np.ndarray:
         """The chance that each venue has an edition in the next year."""
         held = self.size > 0
-        recency = PRESENCE_DECAY ** np.arange(len(held))[::-1, None] * (held.cumsum(axis=0) > 0)
-        chance = (recency * held).sum(axis=0) / recency.sum(axis=0)
+        missed = held[::-1].argmax(axis=0)
+        regularity = held[-5:].sum(axis=0) / (held.cumsum(axis=0) > 0)[-5:].sum(axis=0)
+        chance = np.where(missed, RETURN_CHANCE.take(missed, mode="clip"), (1 + regularity) / 2)
         if len(held) >= 4:
             biennial = (np.diff(held[-5:], axis=0) != 0).all(axis=0)
             chance = np.where(biennial, held[-2], chance)
@@ -95,15 +101,10 @@ class Editions:
     @cached_property
     def expected_mix(self) -> np.ndarray:
         """Each venue's part of the next year's total."""
-        mix = self.expected_papers
-        if self.history.measure == "citations":
-            credited = self.history.papers.citations + PRIOR_CITATIONS
-            relative = credited / credited.groupby(self.history.step).transform("mean")
-            known = self._tally(relative.notna().to_numpy(float))
-            rate = self._tally(relative.clip(upper=2 * MAX_IMPACT).fillna(0).to_numpy()) / np.maximum(
-                known, 1
-            )
-            mix = mix * np.where(known.any(axis=0), self._recent(rate, known, PROFILE_DECAY), 1.0)
+        rate = self._tally(impact(self.history, self.history.step)) / np.maximum(self.size, 1)
+        mix = self.expected_papers * self._recent(
+            rate, self.size * self.maturity[:, None] + self.trust, PROFILE_DECAY
+        )
         return mix / mix.sum()
 
     @cached_property

@@ -111,8 +111,7 @@ def test_it_has_the_published_size():
     model = make_model("paper-epn")
     published = {"eta": 5, "alpha": 0.5, "layers": 6, "heads": 8, "width": 512}
     assert published.items() <= model.settings.items()
-    with torch.device("meta"):
-        assert sum(parameter.numel() for parameter in model.build(24).parameters()) // 10**6 == 44
+    assert sum(parameter.numel() for parameter in model.build(24).parameters()) // 10**6 == 44
 
 
 def test_a_prediction_cannot_see_its_target():

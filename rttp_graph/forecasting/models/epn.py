@@ -9,7 +9,7 @@ from rttp_graph.forecasting.history import History, shares_of
 from rttp_graph.forecasting.intervals import Noise
 from rttp_graph.forecasting.models.base import ALPHA, ETA, Model, Prediction
 from rttp_graph.forecasting.models.pooled_network import HEADS, WIDTH, PooledNetwork
-from rttp_graph.forecasting.models.training import Adam, best_device, seeded
+from rttp_graph.forecasting.models.training import Adam, one_thread, seeded
 from rttp_graph.forecasting.recuts import HORIZONS, RECUTS, Windows, training_windows
 from rttp_graph.forecasting.signals import PRIOR_EFFECTS, Signals
 from rttp_graph.forecasting.total import yearly_total
@@ -42,11 +42,13 @@ class Epn(Model):
 
     def fit(self, history: History) -> None:
         random = np.random.default_rng(self.seed)
-        windows = training_windows(Editions(history), Noise.of(history), self.eta, random)
+        editions = Editions(history)
+        windows = training_windows(editions, Noise.of(editions), self.eta, random)
         self.effects = np.column_stack([_fit_effects(windows, ahead) for ahead in range(HORIZONS)])
         with seeded(self.seed):
-            self.network = PooledNetwork(len(Channel), HORIZONS).to(best_device())
-        self._train(windows, random)
+            self.network = PooledNetwork(len(Channel), HORIZONS)
+        with one_thread():
+            self._train(windows, random)
 
     def _train(self, windows: Windows, random: np.random.Generator) -> None:
         count, topics = windows.signals.level.shape
@@ -67,10 +69,10 @@ class Epn(Model):
 
     def predict(self, history: History, horizon: int) -> Prediction:
         editions = Editions(history)
-        signals = Signals.of(channels(editions), editions, Noise.of(history), self.eta)
-        with torch.no_grad():
+        signals = Signals.of(channels(editions), editions, Noise.of(editions), self.eta)
+        with torch.no_grad(), one_thread():
             correction = self.network(_tensor(signals.series[-1:, :, :-1]), _tensor(signals.level[-1:]))
-        change = signals.effects[-1] @ self.effects + NETWORK_PART * correction[0].cpu().numpy()
+        change = signals.effects[-1] @ self.effects + NETWORK_PART * correction[0].numpy()
         level = signals.level[-1]
         shares = shares_of(np.maximum(level + change.T[:horizon], LEAST_PART * level))
         return Prediction.of(shares, shares * yearly_total(editions))
@@ -88,4 +90,4 @@ def _fit_effects(windows: Windows, ahead: int, looseness: float = 1.0) -> np.nda
 
 
 def _tensor(values: np.ndarray) -> Tensor:
-    return torch.tensor(values, dtype=torch.float32, device=best_device())
+    return torch.tensor(values, dtype=torch.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rttp_graph.forecasting.channels import with_usual_lift
+from rttp_graph.forecasting.channels import score_shares
 from rttp_graph.forecasting.history import History
 from rttp_graph.forecasting.signals import LEVEL
 from rttp_graph.forecasting.models.base import Model, Prediction
@@ -24,6 +24,5 @@ class AdjustedEwma(Model):
 
     def predict(self, history: History, horizon: int) -> Prediction:
         editions = Editions(history)
-        yearly = with_usual_lift(editions.shares(editions.impact), editions.shares(), editions.maturity)
-        shares = np.tile(editions.recency(LEVEL)[-1] @ yearly, (horizon, 1))
+        shares = np.tile(editions.recency(LEVEL)[-1] @ score_shares(editions), (horizon, 1))
         return Prediction.of(shares, shares * yearly_total(editions))

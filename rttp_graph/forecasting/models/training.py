@@ -20,6 +20,17 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """A tiny network is fastest so, and gives the same numbers whatever the number of cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 class Adam:
     """Torch's Adam without `torch.optim.Optimizer`, which spends seconds on importing the compiler."""
 
