@@ -70,13 +70,12 @@ class Mirror:
         keys = pd.Index(table.key.astype(str))
         held, values = self._read_nodes(label, names)
         found = held.keys.get_indexer(keys)
-        elements = np.append(held.elements, None)[found]
+        elements = np.append(held.elements, "")[found]
         if prune:
             self._delete_nodes(label, held.elements[~held.keys.isin(keys)])
-        changed = [at for at, old in enumerate(found.tolist()) if old >= 0 and values[old] != wanted[at]]
-        for batch in self._batches(np.array(changed, int), f"Updating {label}"):
-            rows = [[elements[at], _difference(names, values[found[at]], wanted[at])] for at in batch]
-            self.runner.write("load/update_nodes", label, rows=rows)
+        for batch in self._batches(_changed(found, values, wanted), f"Updating {label}"):
+            updates = [[elements[at], _difference(names, values[found[at]], wanted[at])] for at in batch]
+            self.runner.write("load/update_nodes", label, rows=updates)
         for batch in self._batches(np.flatnonzero(found < 0), f"Writing {label}"):
             rows = [
                 dict(zip(names, wanted[at], strict=True), domain=self.domain, rttpId=self.prefix + key)
@@ -110,30 +109,27 @@ class Mirror:
         pairs = source * len(targets.keys) + target
         found = held.get_indexer(pairs)
 
-        def rows(batch: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Row:
-            return {
-                "sources": sources.elements[starts[batch]].tolist(),
-                "targets": targets.elements[ends[batch]].tolist(),
-            }
-
-        def properties(batch: np.ndarray) -> list[Row]:
-            return [dict(zip(names, wanted[at], strict=True)) for at in batch.tolist()]
+        def write(
+            statement: str, action: str, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
+        ) -> None:
+            for batch in self._batches(rows, f"{action} {kind}"):
+                has_maps = names and starts is source
+                self.runner.write(
+                    statement,
+                    kind,
+                    sources=sources.elements[starts[batch]].tolist(),
+                    targets=targets.elements[ends[batch]].tolist(),
+                    maps=[dict(zip(names, wanted[at], strict=True)) for at in batch.tolist()]
+                    if has_maps
+                    else [],
+                )
 
         if prune:
-            for batch in self._batches(np.flatnonzero(~held.isin(pairs)), f"Removing {kind}"):
-                self.runner.write("load/delete_edges", kind, **rows(batch, old_source, old_target))
+            write("load/delete_edges", "Removing", np.flatnonzero(~held.isin(pairs)), old_source, old_target)
         if names:
-            changed = [at for at, old in enumerate(found.tolist()) if old >= 0 and values[old] != wanted[at]]
-            for batch in self._batches(np.array(changed, int), f"Updating {kind}"):
-                self.runner.write(
-                    "load/update_edges", kind, **rows(batch, source, target), maps=properties(batch)
-                )
-        for batch in self._batches(np.flatnonzero(found < 0), f"Writing {kind}"):
-            ends = rows(batch, source, target)
-            if names:
-                self.runner.write("load/create_edges_with_properties", kind, **ends, maps=properties(batch))
-            else:
-                self.runner.write("load/create_edges", kind, **ends)
+            write("load/update_edges", "Updating", _changed(found, values, wanted), source, target)
+        create = "load/create_edges_with_properties" if names else "load/create_edges"
+        write(create, "Writing", np.flatnonzero(found < 0), source, target)
 
     def _batches(self, items: np.ndarray, description: str, size: int = BATCH) -> Iterator[np.ndarray]:
         self.changes += len(items)
@@ -183,6 +179,13 @@ def _properties(table: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
     """Property names, and rows of plain values with None for the unknown."""
     values = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     return [property_name(column) for column in table], values
+
+
+def _changed(found: np.ndarray, held: list[list[Any]], wanted: list[list[Any]]) -> np.ndarray:
+    """The wanted rows that the graph holds with other values. `found` is each one's place in `held`, or -1."""
+    return np.array(
+        [at for at, old in enumerate(found.tolist()) if old >= 0 and held[old] != wanted[at]], int
+    )
 
 
 def _difference(names: list[str], old: list[Any], new: list[Any]) -> Row:
