@@ -114,7 +114,7 @@ def shares(findings: Findings) -> Chart:
     return row_chart(
         findings,
         f"Each topic's share of {findings.measure}, year by year",
-        f"The newest topics are at the top.{grey}{_shown(topics, findings)}",
+        f"Topics that peak late are at the top.{grey}{_shown(topics, findings)}",
         [_heatmap(table, table.columns.tolist())],
         _signed(topics.loc[table.index]),
         xaxis=year_axis(int(table.columns[0]), findings.data_through),
@@ -123,7 +123,7 @@ def shares(findings: Findings) -> Chart:
 
 
 def topic_map(findings: Findings) -> Chart:
-    from rttp_graph.report.layout import ROW_HEIGHT, place_on_grid
+    from rttp_graph.report.layout import ROW_HEIGHT, place_on_grid, route
 
     topics = findings.topics.head(MAX_TOPICS)
     position = pd.Series(topics.index, topics.topic_id)
@@ -131,13 +131,17 @@ def topic_map(findings: Findings) -> Chart:
     near = near[near.topic_id.isin(position.index)].groupby("topic_id").head(MAP_NEIGHBOURS)
     ends = zip(near.topic_id.map(position), near.related_id.map(position), strict=True)
     pairs = sorted({(min(pair), max(pair)) for pair in ends})
-    x, y = place_on_grid(len(topics), pairs).T
-    lines = {
-        name: numbers(value for a, b in pairs for value in (place[a], place[b], None))
-        for name, place in {"x": x, "y": y}.items()
-    }
+    cells = place_on_grid(len(topics), pairs)
+    x, y = cells.T
+    routes = np.array([route(cells[a], cells[b]) for a, b in pairs]).reshape(-1, 2)
+    lines = {"x": numbers(routes[:, 0]), "y": numbers(routes[:, 1])}
     traces = [
-        {"type": "scatter", "mode": "lines", "line": {"color": "#d3d9e1", "width": 1.5}, **lines}
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "line": {"color": "#d3d9e1", "width": 1.3, "shape": "spline"},
+            **lines,
+        }
         | {"hoverinfo": "skip", "showlegend": False}
     ]
     for trend, look, rows in _by_trend(topics):

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 MAX_COLUMNS = 7
 ROW_HEIGHT = 0.62  # of a column's width: labels are wider than tall
+BOW = 0.17
 SEARCH_EFFORT = 1200  # starts × topics
 
 
@@ -26,3 +27,11 @@ def place_on_grid(count: int, pairs: list[tuple[int, int]]) -> np.ndarray:
         for _ in range(1 + SEARCH_EFFORT // len(cells))
     ]
     return cells[min(tries, key=lambda found: found.fun).col_ind[:count]]
+
+
+def route(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """A link's start, middle and end, then a break. A long one bows, to miss the cells in between."""
+    along = end - start
+    length = np.hypot(*along)
+    bow = np.array([-along[1], along[0]]) / length * (BOW if length > 1.4 else 0)
+    return np.array([start, (start + end) / 2 + bow, end, [np.nan, np.nan]])

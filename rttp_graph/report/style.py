@@ -62,7 +62,7 @@ def named_axis(texts: list[str], **options: Any) -> Chart:
 def year_axis(first: int, last: int, **options: Any) -> Chart:
     step = next((step for step in (1, 2, 5) if (last - first) / step <= 9), 10)
     return axis(
-        dtick=step, tickformat="d", range=[first - 0.6, last + 0.6], showgrid=False, ticks="", **options
+        dtick=step, tickformat="d", range=[first - 0.5, last + 0.5], showgrid=False, ticks="", **options
     )
 
 

@@ -139,6 +139,7 @@ def test_venues(ask, field):
     found = ask("venues", venue="synth", top=3)
     assert found.papers.tolist() == counts.head(3).tolist() == counts[found.topic_id].tolist()
     assert close(found.paper_share, counts.head(3) / counts.sum())
+    assert set(ask("venues", venues=1).venue) == {"Synthetic 1"}
 
 
 def test_bursts(ask, field):
