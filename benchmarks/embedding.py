@@ -49,7 +49,8 @@ def main() -> None:
             seconds.append(time.perf_counter() - start)
         known |= zip(titles, vectors, strict=True)
         with patch(
-            "rttp_graph.topics.space.embed", lambda texts, _, known=known: np.stack([known[t] for t in texts])
+            "rttp_graph.topics.space.embed",
+            lambda texts, *_, known=known: np.stack([known[t] for t in texts]),
         ):
             alignments = [align(corpus, Settings(topics=count)) for count in TOPIC_COUNTS]
         plain = plain or (min(seconds), vectors, scored_pairs(corpus, unseen, alignments[0].sessions))

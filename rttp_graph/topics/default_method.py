@@ -15,8 +15,9 @@ from rttp_graph.topics.emerging import emerging_groups
 from rttp_graph.topics.headings import CATCH_ALL, NOT_RESEARCH, TOPICAL
 from rttp_graph.topics.identity import number_topics, previous_ids
 from rttp_graph.topics.kinds import is_front_matter, kinds_by_wording, weigh_evidence
-from rttp_graph.topics.vectors import centres, chunks, nearest, neighbours
+from rttp_graph.topics.vectors import centres, chunks, nearest, neighbours, spread
 
+MOST_READ_FOR_NOVELTY = 150_000
 SHARPNESS = 12.0
 """Of the softmax that turns cosines to the topics into a confidence"""
 
@@ -58,6 +59,7 @@ def align_by_default(
         links=space.link_matrix(papers.key, corpus.links),
     )
     vectors = space.paper_space(texts, titles, context)
+    del texts
 
     draft = Draft(
         paper_topics=np.zeros(len(session_of), np.int64),
@@ -112,8 +114,10 @@ def _refresh(
     groups = np.where(is_new, -1, np.searchsorted(ids, before))
     topics = before.copy()
     topics[is_new] = ids[nearest(vectors[is_new], centres(vectors, groups, len(ids)))]
-    meanings = space.meanings(papers.title.tolist(), encoder)
-    for topic, rows in enumerate(emerging_groups(meanings, groups, context.session_of), next_id):
+    read = np.union1d(*(spread(np.flatnonzero(side), MOST_READ_FOR_NOVELTY) for side in (is_new, ~is_new)))
+    meanings = space.meanings(papers.title.iloc[read].tolist(), encoder)
+    for topic, found in enumerate(emerging_groups(meanings, groups[read], context.session_of[read]), next_id):
+        rows = read[found]
         topics[rows] = topic
         draft.founded[topic] = int(papers.year.iloc[rows[is_new[rows]]].min())
     sizes = np.unique(topics, return_counts=True)[1]
@@ -128,7 +132,13 @@ def _place_sessions(draft: Draft) -> None:
     """A topical session goes where most of its papers are, and stays there while one of them does."""
     voting = np.append(draft.kinds == TOPICAL, False)[draft.session_of] & (draft.paper_topics > 0)
     sessions, topics = draft.session_of[voting], draft.paper_topics[voting]
-    closeness = np.einsum("ij,ij->i", draft.paper_vectors[voting], draft.session_vectors[sessions])
+    rows = np.flatnonzero(voting)
+    closeness = np.concatenate(
+        [
+            np.einsum("ij,ij->i", draft.paper_vectors[rows[part]], draft.session_vectors[sessions[part]])
+            for part in chunks(len(rows))
+        ]
+    )
     votes = pd.DataFrame(
         {
             "session": sessions,

@@ -23,8 +23,8 @@ def encoder_name(settings: Settings) -> str:
     return settings.encoder or (PAPER_ENCODER if settings.method == "paper" else DEFAULT_ENCODER)
 
 
-def embed(texts: Sequence[str], encoder: str) -> np.ndarray:
-    """One float32 row a text. The model is loaded only if some text is not in the cache."""
+def embed(texts: Sequence[str], encoder: str, dtype: type = np.float32) -> np.ndarray:
+    """One row a text, as precise as a float16. The model is loaded only if some text is not in the cache."""
     texts = list(texts)
     keys = np.frombuffer(b"".join(map(_digest, texts)), dtype="<u8")
     wanted, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
@@ -51,7 +51,7 @@ def embed(texts: Sequence[str], encoder: str) -> np.ndarray:
             if done % TEXTS_PER_FILE == 0 or done == len(todo):
                 unsaved = todo[start - start % TEXTS_PER_FILE : done]
                 _write_cache(folder, wanted[unsaved], vectors[unsaved])
-    result = np.empty((len(texts), vectors.shape[1]), np.float32)
+    result = np.empty((len(texts), vectors.shape[1]), dtype)
     for start in range(0, len(texts), TEXTS_PER_FILE):
         result[start : start + TEXTS_PER_FILE] = vectors[inverse[start : start + TEXTS_PER_FILE]]
     return result

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rttp_graph.topics.distances import euclidean
-from rttp_graph.topics.vectors import centres, chunks, spread, unit
+from rttp_graph.topics.vectors import centres, chunks, unit
 
 FEWEST_FOUNDERS = 4
 MOST_CANDIDATES = 3000
@@ -34,9 +34,10 @@ def emerging_groups(meanings: np.ndarray, groups: np.ndarray, session_of: np.nda
     tree = linkage(squareform(euclidean(joined) ** 2 / 2, checks=False), "average")
     clusters = fcluster(tree, 1 - LEAST_COHESION, "distance")
     founded: list[np.ndarray] = []
+    earlier = groups >= 0
     for cluster in np.flatnonzero(np.bincount(clusters) >= FEWEST_FOUNDERS):
         members = misfits[clusters == cluster]
-        if _is_new_subject(meanings, members, topics, spread(np.flatnonzero(groups >= 0), 50_000)):
+        if _is_new_subject(meanings, members, topics, earlier):
             founded.append(members)
     founded = sorted(founded, key=len, reverse=True)[: max(3, len(topics) // 4)]
     return _recruit(meanings, groups, fit, founded) if founded else []
@@ -50,7 +51,7 @@ def _is_new_subject(
     if together - (own @ topics.T).mean(axis=0).max() < LEAST_ADVANTAGE + CHANCE_ADVANTAGE / len(own):
         return False
     # A narrow subject inside a broad topic also fits its centre badly, but it has a history.
-    alike = meanings[earlier] @ unit(own.sum(axis=0, keepdims=True))[0] > together - 0.1
+    alike = earlier & (meanings @ unit(own.sum(axis=0, keepdims=True))[0] > together - 0.1)
     return alike.sum() < len(members) / 2
 
 

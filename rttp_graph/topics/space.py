@@ -38,9 +38,7 @@ class Context:
 
 def meanings(texts: list[str], encoder: str) -> np.ndarray:
     """Unit embeddings, less what all the texts have in common."""
-    vectors = embed(texts, encoder)
-    _centre(vectors)
-    return vectors
+    return _centre(embed(texts, encoder))
 
 
 def text_vectors(
@@ -48,21 +46,18 @@ def text_vectors(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Papers and headings, on the principal axes of the papers' titles. An empty heading is all zeros."""
     named = np.flatnonzero([heading != "" for heading in headings])
-    embedded = embed(titles + [headings[row] for row in named], encoder)
-    of_titles, of_headings = embedded[: len(titles)], embedded[len(titles) :]
-    _centre(of_titles)
-    _centre(of_headings)
-    sample = of_titles[spread(np.arange(len(titles)), 20_000)]
+    embedded = embed(titles + [headings[row] for row in named], encoder, np.float16)
+    sample = _centre(embedded[spread(np.arange(len(titles)), 20_000)].astype(np.float32))
     axes = np.ascontiguousarray(np.linalg.eigh(sample.T @ sample)[1][:, : -DIMENSIONS - 1 : -1])
-    papers = unit(of_titles @ axes)
+    papers = _project(embedded[: len(titles)], axes)
     sessions = np.zeros((len(headings), axes.shape[1]), np.float32)
-    sessions[named] = unit(of_headings @ axes)
-    del embedded, of_titles, of_headings
+    sessions[named] = _project(embedded[len(titles) :], axes)
+    del embedded
     described = np.flatnonzero([abstract != "" for abstract in abstracts])
-    if len(described) > 1:
+    if len(described):
         openings = [abstracts[row][:ABSTRACT_CHARACTERS] for row in described]
-        papers[described] = unit(papers[described] + unit(meanings(openings, encoder) @ axes))
-    return papers, sessions
+        papers[described] += _project(embed(openings, encoder, np.float16), axes)
+    return _normalise(papers), sessions
 
 
 def link_matrix(keys: pd.Series, links: pd.DataFrame) -> sparse.csr_array:
@@ -78,33 +73,52 @@ def link_matrix(keys: pd.Series, links: pd.DataFrame) -> sparse.csr_array:
 
 
 def paper_space(texts: np.ndarray, titles: list[str], context: Context) -> np.ndarray:
-    """Each step adds nothing where its evidence is absent, so one rule holds in every year."""
+    """A step adds nothing where its evidence is absent, so one rule holds in every year. Reuses `texts`."""
     vectors = _add_word_usage(texts, titles, context)
     vectors = _add_sessions_and_links(vectors, context)
     return _add_neighbourhoods(vectors)
 
 
-def _centre(vectors: np.ndarray) -> None:
-    if len(vectors):
-        mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32) * (len(vectors) > 2)
-        for rows in chunks(len(vectors)):
-            vectors[rows] = unit(vectors[rows] - mean)
+# With a million papers each array of vectors is half a gigabyte, so these helpers work in place.
+def _normalise(vectors: np.ndarray) -> np.ndarray:
+    for rows in chunks(len(vectors)):
+        vectors[rows] = unit(vectors[rows])
+    return vectors
 
 
-def _session_pull(vectors: np.ndarray, context: Context) -> np.ndarray:
+def _centre(vectors: np.ndarray) -> np.ndarray:
+    if len(vectors) > 2:  # two centred vectors are opposites, whatever they meant
+        vectors -= vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return _normalise(vectors)
+
+
+def _add_sessions(target: np.ndarray, vectors: np.ndarray, context: Context) -> np.ndarray:
     members = centres(vectors, context.session_of, len(context.headings))
-    sessions = unit(HEADING_WEIGHT * context.headings + (1 - HEADING_WEIGHT) * members)
-    return with_blank(SESSION_WEIGHT * sessions)[context.session_of]
+    sessions = with_blank(unit(HEADING_WEIGHT * context.headings + (1 - HEADING_WEIGHT) * members))
+    for rows in chunks(len(target)):
+        target[rows] += SESSION_WEIGHT * sessions[context.session_of[rows]]
+    return target
+
+
+def _project(embedded: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    projected = np.empty((len(embedded), axes.shape[1]), np.float32)
+    for rows in chunks(len(embedded)):
+        projected[rows] = embedded[rows].astype(np.float32) @ axes
+    return _centre(projected)
 
 
 def _add_word_usage(texts: np.ndarray, titles: list[str], context: Context) -> np.ndarray:
     """Teach the field's jargon: a word means what the papers that use it, and their companions, are about."""
-    settled = unit(texts + _session_pull(texts, context))
-    settled = unit(settled + context.links @ settled / (context.links.sum(axis=1)[:, None] + 1))
     uses = _word_matrix(titles)
+    seated = _normalise(_add_sessions(texts.copy(), texts, context))
+    settled = context.links @ seated
+    settled /= context.links.sum(axis=1)[:, None] + 1
+    settled += seated
     counts = uses.sum(axis=0)[:, None]
-    words = (uses.T @ settled) * ((counts > 1) / (counts + 3))
-    return unit(texts + WORD_WEIGHT * unit(uses @ words))
+    words = (uses.T @ _normalise(settled)) * ((counts > 1) / (counts + 3))
+    for rows in chunks(len(texts)):
+        texts[rows] = unit(texts[rows] + WORD_WEIGHT * unit(uses[rows] @ words))
+    return texts
 
 
 def _word_matrix(titles: list[str]) -> sparse.csr_array:
@@ -125,11 +139,9 @@ def _add_sessions_and_links(own: np.ndarray, context: Context) -> np.ndarray:
     links = (LINK_WEIGHT * damping @ context.links @ damping).astype(np.float32).tocsr()
     vectors = own
     for _ in range(LINK_ROUNDS):
-        joined = _session_pull(vectors, context)
+        joined = _add_sessions(links @ vectors, vectors, context)
         joined += own
-        joined += links @ vectors
-        vectors = unit(joined)
-        _centre(vectors)
+        vectors = _centre(_normalise(joined))
     return vectors
 
 
@@ -141,4 +153,7 @@ def _add_neighbourhoods(vectors: np.ndarray) -> np.ndarray:
     if len(vectors) < 50 * NEIGHBOURS:
         return vectors  # a neighbourhood would be a large part of a topic
     landmarks = vectors[spread(np.arange(len(vectors)), LANDMARKS)]
-    return unit(unit(neighbours(vectors, landmarks, NEIGHBOURS) @ landmarks) + OWN_WEIGHT * vectors)
+    for rows in chunks(len(vectors)):
+        around = unit(neighbours(vectors[rows], landmarks, NEIGHBOURS) @ landmarks)
+        vectors[rows] = unit(around + OWN_WEIGHT * vectors[rows])
+    return vectors

@@ -111,7 +111,7 @@ def test_the_lexicon_is_asked_about_a_bounded_list_of_pairs():
 
 def test_no_topic_swallows_the_field():
     random = np.random.default_rng(0)
-    crowd = np.eye(16)[0] + random.normal(scale=0.02, size=(400, 16))
+    crowd = np.eye(16)[0] + random.normal(scale=0.15, size=(400, 16))
     papers = unit(np.vstack([crowd, np.eye(16)[1:10].repeat(5, axis=0)]).astype(np.float32))
     sizes = np.bincount(find_topics(papers, np.full(len(papers), -1), pd.Series([], dtype=str), 10, None))
     assert len(sizes) == 10
