@@ -101,7 +101,8 @@ def run(
     model: Model, trials: list[Trial], *, refit: bool = True, intervals: bool = False
 ) -> tuple[pd.DataFrame, dict[str, float]]:
     """One model's forecasts beside the truth, and its mean times."""
-    frames, fitting, predicting = [], [], []
+    frames, predicting = [], []
+    fitting: list[float] = []
     for trial in trials:
         record = TrackRecord(model, trial.earlier_origins) if intervals else None
         if refit or not fitting:

@@ -22,7 +22,7 @@ PRIOR_EFFECTS = {
     "soft_momentum": (0.3, 0.15),
     "near_momentum": (0.55, 0.2),
     "lift": (-0.05, 0.1),
-    "near_lift": (1.0, 0.2),
+    "near_lift": (0.75, 0.25),
     "received": (0.05, 0.05),
     "size": (-0.02, 0.04),
 }
@@ -37,7 +37,7 @@ class Signals:
     effects: np.ndarray
     """Origins by topics by `PRIOR_EFFECTS`: what each signal would add to the share at an effect of one"""
     series: np.ndarray
-    """Origins by topics by η + 1 years by channels, relative to their levels; the last year follows the origin"""
+    """Origins by topics by η + 1 years by channels, relative to their levels; it ends a year later"""
 
     @classmethod
     def of(cls, channels: np.ndarray, editions: Editions, noise: Noise, eta: int) -> "Signals":

@@ -130,7 +130,7 @@ class Editions:
         return shares / shares.sum(axis=-1, keepdims=True)
 
     def shares(self, weights: np.ndarray | None = None, topics: np.ndarray | None = None) -> np.ndarray:
-        """Years by topics, at the expected mix, with each paper at its weight and in its own topic or `topics`."""
+        """Years by topics, at the expected mix. `topics` replaces the papers' own."""
         count = len(self.history.topic_ids)
         cells = self.of_paper * count + (self.history.papers.topic.to_numpy() if topics is None else topics)
         return self.at_expected_mix(np.bincount(cells, weights, len(self) * count).reshape(-1, count))

@@ -1,6 +1,5 @@
 """The paper's network at a size that the data can support: one set of weights serves every topic."""
 
-import torch
 from torch import Tensor, nn
 
 from rttp_graph.forecasting.models import layers

@@ -4,14 +4,14 @@ import numpy as np
 
 from rttp_graph.forecasting.channels import score_shares
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.signals import LEVEL
 from rttp_graph.forecasting.models.base import Model, Prediction
+from rttp_graph.forecasting.signals import LEVEL
 from rttp_graph.forecasting.total import yearly_total
 from rttp_graph.forecasting.venues import Editions
 
 
 class AdjustedEwma(Model):
-    """An EWMA of shares in which young and extreme counts are discounted and every year has the next year's venues."""
+    """An EWMA of shares, with young and extreme counts discounted, at the next year's mix of venues."""
 
     name = "adjusted-ewma"
 
