@@ -3,7 +3,6 @@
 JAVA_HOME must name Java 21 or later.
 """
 
-from functools import partial
 from pathlib import Path
 
 from rttp_graph.graph.local import programs, server
@@ -16,8 +15,4 @@ SETTINGS = "server.fleet_discovery.enabled=false\ndb.query.default_language=CYPH
 def pytest_configure():
     server.ENTRY_POINT = "org.neo4j.server.Neo4jCommunity"
     server.neo4j_conf = lambda *ports: _conf(*ports) + SETTINGS
-    programs.fetch_jars = partial(_fetch, programs.fetch_jars)
-
-
-def _fetch(fetch_jars, manifest=Path(__file__).with_suffix(".sha256")):
-    return fetch_jars(manifest)
+    programs.fetch_jars.__defaults__ = (Path(__file__).with_suffix(".sha256"),)

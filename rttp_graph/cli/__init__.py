@@ -1,5 +1,6 @@
 """The `rttp` command. Commands import what they need as they run, so that help stays quick."""
 
+import io
 import os
 import sys
 
@@ -20,6 +21,8 @@ for group in (running, answers, server, operate):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="rttp")
     except RttpError as error:

@@ -182,7 +182,7 @@ def _properties(table: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
 
 
 def _changed(found: np.ndarray, held: list[list[Any]], wanted: list[list[Any]]) -> np.ndarray:
-    """The wanted rows that the graph holds with other values. `found` is each one's place in `held`, or -1."""
+    """The wanted rows that are held with other values. `found` is each one's place in `held`, or -1."""
     return np.array(
         [at for at, old in enumerate(found.tolist()) if old >= 0 and held[old] != wanted[at]], int
     )

@@ -1,6 +1,7 @@
 """Turn text cells into typed values, or name the first cell that is wrong."""
 
 from datetime import date
+from decimal import Decimal
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ MAX_COUNT = 10**9
 MAX_LENGTH = {"venue": 300, "session": 2_000, "title": 5_000, "abstract": 100_000}
 MAX_OTHER_LENGTH = 500
 UNKNOWN = ["", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "unknown", "-", "--", "–", "—", "?", "\\n"]
-GROUPED_DIGITS = "[1-9][0-9]{0,2}(?:[,'’ \u00a0\u202f][0-9]{3})+(?:\\.0+)?"
+GROUPED_DIGITS = "[1-9][0-9]{0,2}(?:[,'’ ][0-9]{3})+(?:\\.0+)?"
 
 
 def typed_rows(table: TextTable) -> pd.DataFrame:
@@ -54,6 +55,10 @@ class _Column:
     def plain_numbers(self) -> pd.Series:
         """Without group marks, or a decimal part of zeros."""
         text = self.known().str.lstrip("'+")
+        unusual = text[text.str.contains("[^0-9.]")].str.normalize("NFKC")
+        powers = unusual[unusual.str.fullmatch(r"[0-9](?:\.[0-9]+)?[eE]\+?0?[0-9]")]
+        text[unusual.index] = unusual
+        text[powers.index] = [f"{Decimal(power):f}" for power in powers]
         grouped = text.str.fullmatch(GROUPED_DIGITS)
         text = text.mask(grouped, text.str.replace("[^0-9.]", "", regex=True))
         self.reject(

@@ -75,7 +75,7 @@ def _commonest_spelling(venues: pd.Series) -> pd.Series:
     chosen: dict[str, str] = {}
     spelling = {}
     for name in sorted(counts.index, key=lambda name: (-counts[name], name)):
-        words = " ".join(name.split())
+        words = " ".join(unicodedata.normalize("NFKC", name).split()).rstrip(".,;") or name
         spelling[name] = chosen.setdefault(words.casefold(), words)
     return venues.map(spelling).astype(str)
 

@@ -72,6 +72,9 @@ SAVED_FORMS = {
     "page for a doi": changed(2, "doi", "https://example.org/paper"),
     "doi as url": changed(0, "doi", "HTTPS://DOI.ORG/10.1000%2Fa.1"),
     "doi prefix": changed(0, "doi", "doi: 10.1000/a.1"),
+    "exponent": changed(0, "citations", "1.234E+03"),
+    "wide digits": changed(0, "citations", "１２３４"),
+    "wide venue": changed(0, "venue", "ＩＣＤＥ."),
     "venue case": changed(0, "venue", " icde"),
 }
 
