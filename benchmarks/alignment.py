@@ -107,10 +107,14 @@ def coherence() -> None:
 
 def refresh() -> None:
     """Add each corpus's last year to the topics of the years before; then take that year's headings away."""
+    from sklearn.metrics import adjusted_rand_score
+
     print()
     print_row(
         *("Corpus", "Topics", "Largest ÷ average", "Earlier papers that keep their id", "Founded"),
-        "Last year's papers that keep their topic without headings",
+        "ARI of a fresh alignment with the refreshed",
+        "Without its headings: papers that keep their topic",
+        "and share that moves",
         header=True,
     )
     for name in NAMES:
@@ -123,13 +127,19 @@ def refresh() -> None:
         bare.loc[is_new, ["session", "session_key"]] = ""
         unheaded = align(replace(corpus, papers=bare), Settings(), previous=before.as_previous())
         sizes, old, new = after.papers.topic_id.value_counts(), topics_of(before), topics_of(after)
+        with_headings, without = (ids[is_new & (new > 0)] for ids in (new, topics_of(unheaded)))
+        moved = (
+            np.abs(np.bincount(with_headings, minlength=99) - np.bincount(without, minlength=99)).sum() / 2
+        )
         print_row(
             f"`{name}`, {last}",
             len(after.topics),
             f"{sizes.max() / sizes.mean():.1f}",
             f"{(new[~is_new] == old)[old > 0].mean():.1%}",
             "; ".join(after.topics.label[after.topics.founded.notna()]) or "none",
-            f"{(topics_of(unheaded) == new)[is_new & (new > 0)].mean():.0%}",
+            f"{adjusted_rand_score(new[new > 0], topics_of(align(corpus, Settings()))[new > 0]):.2f}",
+            f"{(with_headings == without).mean():.0%}",
+            f"{moved / len(without):.0%}",
         )
 
 

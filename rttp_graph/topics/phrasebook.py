@@ -21,10 +21,11 @@ VAGUE = frozenset(
     map(
         singular,
         word_set(
-            """algorithm analysis application concept context data design development effect environment
-            experience feature impact information insight interactive learning making mechanism model
-            modeling modelling problem process processing research result role science solution strategy
-            structure support system task technology tool type understanding user"""
+            """algorithm analysis application benefit concept context data design development effect
+            environment evidence experience factor feature focus future impact implication information
+            insight interactive learning lesson limit making mechanism model modeling modelling overview
+            perspective practice problem process processing research result role science solution space
+            strategy structure support survey system task technology time tool type understanding user"""
         ),
     )
 )
@@ -97,9 +98,9 @@ class Phrasebook:
                 worth, current = self.worth(topic), topic
             span = slice(counts.indptr[cell], counts.indptr[cell + 1])
             used = counts.indices[span]
-            wording[topic, year] = "; ".join(
-                self._distinct(self.best(counts.data[span] * worth[used], used), 3)
-            )
+            scores = counts.data[span] * worth[used]
+            scores[scores < scores.max(initial=0) / 10] = 0
+            wording[topic, year] = "; ".join(self._distinct(self.best(scores, used), 3))
         return wording
 
     def _names_a_subject(self, phrase: int) -> bool:
@@ -139,8 +140,9 @@ def _quality(phrases: Phrases, in_heading: pd.Series) -> np.ndarray:
     is_whole = np.minimum((total(uses.opens) + 0.5) / (used + 1) / 0.2, 1)
     chosen = np.minimum(total(in_heading & uses.alone) / 8, 1)  # by a programme chair, as a heading
     words = total(uses.length) / used
+    one_word = np.where(chosen > 0, 1, 0.6)
     length = np.where(
-        total(uses.connected) > 0, 0.3 + 1.5 * chosen, np.select([words < 2, words < 4], [1, 1.7], 1.2)
+        total(uses.connected) > 0, 0.3 + 1.5 * chosen, np.select([words < 2, words < 4], [one_word, 1.7], 1.2)
     )
     is_plain = np.where(total(~in_heading) > 0, 1, 0.25)  # a pun is in no paper's title
     return is_noun * is_whole * length * is_plain * (1 + 1.5 * chosen)

@@ -26,8 +26,8 @@ FILLER = word_set(
     """abstract acm advanced advances approach approaches aspect aspects based better case challenge
     challenges demo demonstration effective efficient emerging enabling enhanced enhancing exploiting
     exploring fast framework general ieee improved improving issue issues leveraging method methods
-    miscellaneous new novel paper papers poster posters potpourri simple special studies study supporting
-    technique techniques themes tutorial workshop"""
+    miscellaneous new novel optimal paper papers poster posters potpourri practical rethinking revisited
+    simple special studies study supporting technique techniques themes tutorial workshop"""
 )
 
 

@@ -36,7 +36,8 @@ def subject_words(text: str) -> list[str]:
 
 
 def singular(word: str) -> str:
-    """A key that a lower-case word shares with its plural. It need not be a word itself."""
+    """A key that a lower-case word shares with its plural and its British form. It need not be a word."""
+    word = word.replace("isation", "ization")
     if len(word) < 4 or word.endswith("ss"):
         return word
     if word.endswith("ies"):
