@@ -11,6 +11,7 @@ import tempfile
 from dataclasses import replace
 from itertools import combinations
 from statistics import mean
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -154,7 +155,8 @@ def time() -> None:
         "Default, cold cache": f"align({corpus}, Settings())",
         "Default, warm cache": f"align({corpus}, Settings())",
     }
-    costs = {name: in_a_new_process(job) for name, job in jobs.items()}
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, RTTP_HOME=empty):
+        costs = {name: in_a_new_process(job) for name, job in jobs.items()}
     print()
     print_row("`databases`, files to topics, imports included", "Seconds", "× faster", "Peak GB", header=True)
     for name, cost in costs.items():

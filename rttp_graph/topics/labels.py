@@ -47,6 +47,7 @@ def _label(book: Phrasebook, topic: int, taken: set[str]) -> str:
     added[partners] += counts[partners] * (added[partners] > 0) * (2 if " " not in name else 0.5)
     # The less of its topic the first phrase covers, the more a second is needed.
     needed = SECOND_PHRASE * min(1, covered.mean() / 0.4) * counts[ranked[0]] * worth[ranked[0]]
+    needed *= 1 if " " in name else 0.6  # one word alone is seldom specific
     for phrase in free(added * worth * (added * worth >= needed)):
         second = fullest(phrase)
         label = f"{name} and {book.spelling(second)}"
