@@ -44,7 +44,9 @@ def ranking(findings: Findings, top: int = RANKED) -> Chart:
             "error_x": {
                 "array": numbers(rows.high - rows.share),
                 "arrayminus": numbers(rows.share - rows.low),
-                **{"color": translucent(look.colour, 0.3), "thickness": 7, "width": 0},
+                "color": translucent(look.colour, 0.3),
+                "thickness": 7,
+                "width": 0,
             },
         }
         for trend, look, rows in _by_trend(topics)
@@ -72,15 +74,25 @@ def history(findings: Findings, topic_id: int) -> Chart:
     band = {
         "x": edge + edge[::-1],
         "y": numbers([*coming.high.iloc[at], *coming.low.iloc[at[::-1]]]),
-        **{"mode": "none", "fill": "toself", "fillcolor": translucent(colour, 0.18), "hoverinfo": "skip"},
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": translucent(colour, 0.18),
+        "hoverinfo": "skip",
     }
     observed = {
-        **{"x": past.index.tolist(), "y": numbers(past.share), "mode": "lines+markers"},
-        **{"line": {"color": colour, "width": 2.5}, "marker": {"size": 5}, "hoverinfo": "text"},
+        "x": past.index.tolist(),
+        "y": numbers(past.share),
+        "mode": "lines+markers",
+        "line": {"color": colour, "width": 2.5},
+        "marker": {"size": 5},
+        "hoverinfo": "text",
         "hovertext": [_year_text(row) if row.Index in known.index else "" for row in past.itertuples()],
     }
     forecast = {
-        **{"x": years, "y": numbers(coming.share), "mode": "lines+markers", "hoverinfo": "text"},
+        "x": years,
+        "y": numbers(coming.share),
+        "mode": "lines+markers",
+        "hoverinfo": "text",
         "line": {"color": colour, "dash": "dot"},
         "marker": {"size": 8, "color": "white", "line": {"color": colour, "width": 2}},
         "hovertext": [f"<b>{row.year}: {_with_range(row)}</b>" for row in coming.itertuples()],
@@ -134,22 +146,25 @@ def topic_map(findings: Findings) -> Chart:
     cells = place_on_grid(len(topics), pairs)
     x, y = cells.T
     routes = np.array([route(cells[a], cells[b]) for a, b in pairs]).reshape(-1, 2)
-    lines = {"x": numbers(routes[:, 0]), "y": numbers(routes[:, 1])}
     traces = [
         {
             "type": "scatter",
             "mode": "lines",
             "line": {"color": "#d3d9e1", "width": 1.3, "shape": "spline"},
-            **lines,
+            "x": numbers(routes[:, 0]),
+            "y": numbers(routes[:, 1]),
+            "hoverinfo": "skip",
+            "showlegend": False,
         }
-        | {"hoverinfo": "skip", "showlegend": False}
     ]
     for trend, look, rows in _by_trend(topics):
         sizes = numbers(9 + 27 * np.sqrt(rows.share / topics.share.max()))
         traces.append(
             {
                 **_topic_points(findings, rows, trend),
-                **{"x": numbers(x[rows.index]), "y": numbers(y[rows.index]), "mode": "markers+text"},
+                "x": numbers(x[rows.index]),
+                "y": numbers(y[rows.index]),
+                "mode": "markers+text",
                 "marker": {"color": look.colour, "symbol": look.symbol, "size": sizes, "opacity": 1},
                 "text": [wrapped(label, 22, 3) for label in rows.label],
                 "textposition": "bottom center",
@@ -203,8 +218,13 @@ def backtest(findings: Findings) -> Chart:
     skill = findings.skill
     own = skill.model == findings.model
     bars = {
-        **{"type": "bar", "orientation": "h", "x": numbers(skill.relative_rmse), "y": skill.index.tolist()},
-        **{"texttemplate": "%{x:.2f}", "textposition": "auto", "hoverinfo": "skip"},
+        "type": "bar",
+        "orientation": "h",
+        "x": numbers(skill.relative_rmse),
+        "y": skill.index.tolist(),
+        "texttemplate": "%{x:.2f}",
+        "textposition": "auto",
+        "hoverinfo": "skip",
         "marker": {"color": np.where(own, TRENDS["rising"].colour, "#c5ccd6").tolist()},
     }
     level = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
@@ -270,12 +290,19 @@ def _year_text(row: Any) -> str:
 def _heatmap(table: pd.DataFrame, columns: list[int]) -> Chart:
     """The scale stops short of the few largest cells, which would wash out the rest."""
     return {
-        **{"type": "heatmap", "x": columns, "y": list(range(len(table))), "xgap": 1, "ygap": 1},
+        "type": "heatmap",
+        "x": columns,
+        "y": list(range(len(table))),
+        "xgap": 1,
+        "ygap": 1,
         "z": [numbers(row) for row in table.to_numpy()],
-        **{"colorscale": BLUES, "zmin": 0, "zmax": float(np.nanquantile(table, 0.985)) or 1},
+        "colorscale": BLUES,
+        "zmin": 0,
+        "zmax": float(np.nanquantile(table, 0.985)) or 1,
         "colorbar": {"tickformat": ".0%", "thickness": 10, "len": 180, "lenmode": "pixels"}
         | {"outlinewidth": 0, "y": 1, "yanchor": "top"},
-        **{"hovertemplate": "%{y}<br>%{x}: <b>%{z:.1%}</b><extra></extra>", "hoverongaps": False},
+        "hovertemplate": "%{y}<br>%{x}: <b>%{z:.1%}</b><extra></extra>",
+        "hoverongaps": False,
     }
 
 

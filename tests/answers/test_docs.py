@@ -36,7 +36,8 @@ def test_command(demo, line, tmp_path, monkeypatch):
     program, *arguments = shlex.split(line)
     if program == "python":
         shown = subprocess.check_output([sys.executable, *arguments])
-    elif "--show-completion" in arguments:  # it looks for the shell among its parent processes
+    elif "--install-completion" in arguments:  # it looks for the shell among its parent processes
+        monkeypatch.setenv("HOME", str(tmp_path))
         shown = subprocess.check_output(["bash", "-c", shlex.join([*RTTP, *arguments]) + " || exit"])
     else:
         with patch("webbrowser.open"):
