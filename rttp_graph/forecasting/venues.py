@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rttp_graph.forecasting.history import History
+from rttp_graph.forecasting.history import History, shares_of
 from rttp_graph.forecasting.impact import impact, maturity
 
 MAX_VENUES = 200  # the smaller ones beyond these are treated as one
-# An edition below this part of its neighbours' size is taken for half loaded, and weighs little.
+# An edition below this part of its neighbours' size may be half loaded.
 PARTIAL_SIZE = 0.67
-PARTIAL_WEIGHT = 0.5  # times its part of that size
+PARTIAL_WEIGHT = 0.5  # in the forecast of the venue's size, times its part of the usual one
 SIZE_DECAY = 0.35
 RETURN_CHANCE = np.array([1.0, 0.75, 0.3, 0.05, 0.0])  # of a venue, by the years it has missed in a row
 PROFILE_DECAY = 0.75
@@ -61,7 +61,19 @@ class Editions:
 
     @cached_property
     def trust(self) -> np.ndarray:
-        return np.where(self.partial, PARTIAL_WEIGHT * self.size / self._usual_size, self.size > 0)
+        """The weight of an edition's papers. A venue may really shrink, so a small edition loses weight
+        only as far as its topics are more lopsided than the venue's usually are."""
+        if not self.partial.any():
+            return (self.size > 0).astype(float)
+        topics = len(self.history.topic_ids)
+        cells = self._cell * topics + self.history.papers.topic.to_numpy()
+        own = np.bincount(cells, minlength=self.size.size * topics).reshape(*self.shape, topics)
+        apart = np.abs(self.age[:, None] - self.age)
+        others = np.tensordot(0.5**apart * (apart > 0), own, 1)
+        distance = np.nansum((np.sqrt(shares_of(own)) - np.sqrt(shares_of(others))) ** 2, axis=-1)
+        skew = self.size * distance + 1e-9
+        usual = pd.DataFrame(skew).where((self.size > 0) & ~self.partial).median().to_numpy()
+        return np.where(self.partial, np.clip(usual / skew, 0.1, 1) ** 2, self.size > 0)
 
     @cached_property
     def evidence(self) -> np.ndarray:
@@ -89,7 +101,8 @@ class Editions:
     @cached_property
     def expected_papers(self) -> np.ndarray:
         """Each venue's papers in the next year that count toward the measure."""
-        papers = self.presence * self._recent(self.size, self.trust, SIZE_DECAY)
+        whole = np.where(self.partial, PARTIAL_WEIGHT * self.size / self._usual_size, self.size > 0)
+        papers = self.presence * self._recent(self.size, whole, SIZE_DECAY)
         if self.history.measure == "papers":
             return papers
         known = self._tally(self.history.papers.citations.notna().to_numpy(float))

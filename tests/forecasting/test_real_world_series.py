@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from rttp_graph.forecasting.forecast import forecast
+from rttp_graph.forecasting.history import History
+from rttp_graph.forecasting.venues import Editions
 from rttp_graph.settings import Settings
 from tests.forecasting.fields import field, paper_table, steady, topic_of
 
@@ -75,6 +77,14 @@ def test_a_real_trend_shows_through_a_joining_venue():
     a = paper_table(growing, 600, "A", session_size=1)
     b = paper_table(FIRST_HALF[:3, ::-1] * (np.arange(8) > 0), 600, "B", 2017, session_size=1)
     assert outlook_of(pd.concat([a, b]))[0].trends.trend[0] == "rising"
+
+
+def test_a_venue_that_really_shrinks_is_still_heard():
+    before, after = np.tile([1.0, 1, 1, 1], (8, 1)), np.tile([1.5, 1, 1, 1], (1, 1))
+    papers = pd.concat([paper_table(before, 300), paper_table(after, 150, first_year=2018, session_size=1)])
+    editions = Editions(History.of(*field(papers), "papers"))
+    assert editions.partial[-1, 0]
+    assert editions.evidence[-1] == 150
 
 
 def test_an_immature_year_keeps_the_lead_of_a_much_cited_topic():
