@@ -78,7 +78,7 @@ def skill_sentences(findings: Findings) -> list[str]:
         return ["There are too few years to test the model, so treat its ranges as rough."]
     row, best = next(own.itertuples()), next(findings.skill.itertuples())
     replay = (
-        f"Replayed on {counted(row.origins, 'past year')}, the model's error was "
+        f"Replayed on {counted(row.origins, 'past year')} of these topics, the model's error was "
         f"{_compared(row.relative_rmse)} that of a five-year mean"
     )
     if best.model not in (row.model, "mey"):
