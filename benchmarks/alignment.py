@@ -148,7 +148,15 @@ def in_a_new_process(job: str) -> Cost:
     return measure(sys.executable, "-c", f"from benchmarks.alignment import *; {job}")
 
 
+def compile_umap() -> None:
+    """Its first run on a machine compiles for minutes, which is no part of BERTopic's usual time."""
+    from umap import UMAP
+
+    UMAP(metric="cosine", n_epochs=11, random_state=0).fit(np.random.default_rng(0).random((4200, 8)))
+
+
 def time() -> None:
+    in_a_new_process("compile_umap()")
     corpus = "read_corpus([CORPORA / 'databases'])"
     jobs = {
         "BERTopic": f"bertopic({corpus}.papers.title.tolist(), 37, 0)",
