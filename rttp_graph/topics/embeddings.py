@@ -51,7 +51,7 @@ def embed(texts: Sequence[str], encoder: str, dtype: type = np.float32) -> np.nd
             if done % TEXTS_PER_FILE == 0 or done == len(todo):
                 unsaved = todo[start - start % TEXTS_PER_FILE : done]
                 _write_cache(folder, wanted[unsaved], vectors[unsaved])
-    result = np.empty((len(texts), vectors.shape[1]), dtype)
+    result: np.ndarray = np.empty((len(texts), vectors.shape[1]), dtype)
     for start in range(0, len(texts), TEXTS_PER_FILE):
         result[start : start + TEXTS_PER_FILE] = vectors[inverse[start : start + TEXTS_PER_FILE]]
     return result
