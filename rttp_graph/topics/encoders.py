@@ -11,7 +11,7 @@ from typing import Any
 
 import huggingface_hub
 import numpy as np
-from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+from huggingface_hub.errors import EntryNotFoundError, HFValidationError, LocalEntryNotFoundError
 from huggingface_hub.utils import are_progress_bars_disabled, disable_progress_bars, enable_progress_bars
 
 from rttp_graph import progress
@@ -27,7 +27,9 @@ def load_encoder(name: str) -> Encode:
         with _quiet():
             return load_model(str(folder)) if folder.is_dir() else _load_published(name)
     except Exception as error:  # the hub, the file formats and the model classes share no error type
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].split(". ")[0]
+        if isinstance(error, HFValidationError):
+            cause = "no such folder"
         raise RttpError(
             f"Cannot load the encoder '{name}' ({cause}). Check its name and the connection to Hugging Face, "
             "or set the encoder to a folder that holds a sentence-transformers model."
