@@ -103,6 +103,8 @@ class Editions:
         """Each venue's papers in the next year that count toward the measure."""
         whole = np.where(self.partial, PARTIAL_WEIGHT * self.size / self._usual_size, self.size > 0)
         papers = self.presence * self._recent(self.size, whole, SIZE_DECAY)
+        # A renamed venue is expected under both names, but the field does not grow by that.
+        papers *= min(1.0, self.size[-3:].sum(axis=1).max() / papers.sum())
         if self.history.measure == "papers":
             return papers
         known = self._tally(self.history.papers.citations.notna().to_numpy(float))

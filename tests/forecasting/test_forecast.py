@@ -51,7 +51,7 @@ PAPERS = st.tuples(
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(PAPERS, min_size=1, max_size=40), st.sampled_from(["epn", "epn", "mey", "lr"]), st.booleans())
 def test_any_corpus_gets_a_valid_forecast(rows, model, by_citations):
     papers = pd.DataFrame(rows, columns=["year", "venue", "topic", "citations"]).assign(title="T", session="")

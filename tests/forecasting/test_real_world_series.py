@@ -112,6 +112,15 @@ def test_the_total_follows_the_ageing_of_citations():
     assert outlook_of(papers)[1].score.sum() == pytest.approx(600 * 20, rel=0.02)
 
 
+@pytest.mark.parametrize("renamed", [lambda p: (p.year == LAST).astype(str), lambda p: p.year.astype(str)])
+def test_a_renamed_venue_counts_once(renamed):
+    papers = two_venues()
+    outlook, coming = outlook_of(papers.assign(venue=papers.venue + renamed(papers)), measure="papers")
+    assert coming.score.sum() == pytest.approx(1200)
+    np.testing.assert_allclose(coming.share, 1 / 8, rtol=0.2)
+    assert set(outlook.trends.trend) == {"steady"}
+
+
 def test_notes_name_partial_editions_and_uncounted_venues():
     papers = two_venues()
     papers = unknown(
