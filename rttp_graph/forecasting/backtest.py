@@ -18,6 +18,16 @@ from rttp_graph.progress import track
 from rttp_graph.settings import Settings
 
 NDCG_RANKS = (1, 5, 10)
+HEADLINE = [
+    "model",
+    "origins",
+    "relative_rmse",
+    "share_rmse",
+    "score_rmse",
+    "share_ndcg@5",
+    "coverage",
+    "fit_seconds",
+]
 STUDIES: dict[str, tuple[float, ...]] = {"eta": (1, 3, 5, 7, 9), "alpha": (0.0, 0.2, 0.5, 0.8, 1.0)}
 
 
@@ -28,6 +38,11 @@ class Backtest:
     notes: list[str] = field(default_factory=list)
     forecasts: pd.DataFrame = field(default_factory=pd.DataFrame)
     """model, year, topic_id, share, score, true_share, true_score, and low and high where there are any"""
+
+    @property
+    def headline(self) -> pd.DataFrame:
+        """The columns of `table` that fit a terminal."""
+        return self.table.filter(HEADLINE).round({"fit_seconds": 3})
 
 
 def backtest(

@@ -63,6 +63,7 @@ def test_errors_match_an_independent_calculation():
     assert table.relative_rmse["last-year"] == pytest.approx(
         table.share_rmse["last-year"] / table.share_rmse["mey"]
     )
+    assert found.headline.share_rmse.tolist() == table.share_rmse.tolist()
     assert table.coverage.between(0, 1).all()
     assert "hindsight" in found.notes[1]
 
