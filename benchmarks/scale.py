@@ -10,7 +10,9 @@ import shutil
 import sys
 from pathlib import Path
 
+from benchmarks.answers import slowest_query
 from benchmarks.support import RTTP, Cost, measure, print_row, scratch_home
+from rttp_graph.graph.connection import Graph
 from rttp_graph.graph.local.server import LocalServer
 from rttp_graph.pipeline.stages import STAGES
 
@@ -58,7 +60,7 @@ def server_peak_gigabytes(server: LocalServer) -> float:
     return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]) / 1024**2
 
 
-def time_size(papers: int, home: Path) -> None:
+def time_size(papers: int, home: Path) -> str:
     measure(sys.executable, "-c", GENERATE, papers)
     measure(*RTTP, "up")
     for label, folder in {"First run": "old", "New year": "new", "No change": "new"}.items():
@@ -69,16 +71,23 @@ def time_size(papers: int, home: Path) -> None:
         *[""] * (len(STAGES) + 1),
         f"{server_peak_gigabytes(LocalServer()):.1f}",
     )
+    with Graph() as graph:
+        milliseconds, query = slowest_query(graph, "cli")
+    peak = server_peak_gigabytes(LocalServer())
+    remark = f"{papers:,} papers: Neo4j peaks at {peak:.1f} GB; the slowest query, {query}, takes {milliseconds:.0f} ms."
     if papers <= ALL_INTERFACES_UP_TO:
         Path("rttp.toml").write_text('[domains.dagster]\npaths = ["new"]\nsettings = { topics = 24 }')
         shutil.rmtree(home / "embeddings")
         show(papers, "First run, Dagster", measure(*DAGSTER, "--tags", '{"dagster/partition": "dagster"}'))
         shutil.rmtree(home / "embeddings")
         show(papers, "Python, in memory", measure(sys.executable, "-c", IN_MEMORY))
+    return remark
 
 
 if __name__ == "__main__":
     print_row("Papers", "Run", "Seconds", *STAGES, "Peak GB", header=True)
+    remarks = []
     for size in map(int, sys.argv[1:] or ["10000", "100000", "1000000"]):
         with scratch_home() as folder:
-            time_size(size, folder)
+            remarks.append(time_size(size, folder))
+    print("", *remarks, sep="\n")

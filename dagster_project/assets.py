@@ -9,7 +9,7 @@ from dagster_project.metadata import stage_metadata
 from dagster_project.partitions import domain_of, domain_partitions, edition_partitions
 from dagster_project.resources import Project
 from rttp_graph.config import Config
-from rttp_graph.pipeline.job import project_request
+from rttp_graph.pipeline.request import project_request
 from rttp_graph.pipeline.sourcing import assemble_corpus, fetch_sources, source_notes
 from rttp_graph.pipeline.stages import STAGES, accept_input
 from rttp_graph.sources.harvest import YearReport, harvest_year
@@ -88,7 +88,11 @@ def _corpus(domains: dg.PartitionsDefinition) -> dg.AssetsDefinition:
             found = assemble_corpus(settings, run.domain)
             results = check_results("corpus", run, found, settings, accepted=config.replace)
             request = project_request(
-                settings, run.domain, found, replace=config.replace, realign=config.realign
+                settings,
+                run.domain,
+                synthetic=found.synthetic,
+                replace=config.replace,
+                realign=config.realign,
             )
             # An input that fails is never accepted, so later stages cannot load it when run by hand.
             is_sound = config.replace or all(result.passed for result in results)

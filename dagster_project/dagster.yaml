@@ -1,6 +1,8 @@
 # The instance settings that `rttp dagster` and the compose file start from.
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     max_concurrent_runs: 2

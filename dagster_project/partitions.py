@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import dagster as dg
 
 from rttp_graph.config import Config
-from rttp_graph.pipeline.job import DEMO_DOMAIN
+from rttp_graph.pipeline.request import DEMO_DOMAIN
 
 REFUSED_IN_KEYS = re.compile(r"[%|,\[\]\x00-\x1f]|\.(?=\.\.)")
 

@@ -84,7 +84,7 @@ def analyze(
     from rttp_graph.forecasting.forecast import forecast
     from rttp_graph.forecasting.models import published_name
     from rttp_graph.forecasting.popularity import popularity
-    from rttp_graph.pipeline.job import override
+    from rttp_graph.pipeline.request import override
     from rttp_graph.results import Results
     from rttp_graph.topics.align import align
     from rttp_graph.topics.embeddings import encoder_name
@@ -111,10 +111,13 @@ def run(
     """Do what `rttp run` does: store the domain's whole corpus and its results in the graph."""
     from rttp_graph.config import load_config
     from rttp_graph.graph.connection import Graph
-    from rttp_graph.pipeline.job import project_request, run_job
+    from rttp_graph.pipeline.job import run_job
+    from rttp_graph.pipeline.request import project_request
 
     corpus, config = _corpus(papers, citations), load_config()
-    request = project_request(config, domain, corpus, replace=replace, realign=realign, **settings)
+    request = project_request(
+        config, domain, synthetic=corpus.synthetic, replace=replace, realign=realign, **settings
+    )
     with Graph() as graph:
         run_job(graph, domain, corpus, request, config.storage)
     return load(domain)

@@ -49,6 +49,18 @@ class Corpus:
         )
         return sessions.rename_axis("key").reset_index()
 
+    @cached_property
+    def editions(self) -> pd.DataFrame:
+        """venue, year, papers, papers_counted, papers_in_sessions"""
+        grouped = self.papers.assign(in_session=self.papers.session != "").groupby(
+            ["venue", "year"], as_index=False
+        )
+        return grouped.agg(
+            papers=("key", "size"),
+            papers_counted=("citations", "count"),
+            papers_in_sessions=("in_session", "sum"),
+        )
+
     def measure(self, wanted: Measure | None = None) -> Measure:
         """What popularity counts: the user's choice, else citations where enough of them are known."""
         counts = self.papers.citations

@@ -1,5 +1,6 @@
 """The `rttp` command. Commands import what they need as they run, so that help stays quick."""
 
+import gc
 import io
 import os
 import sys
@@ -21,6 +22,7 @@ for group in (running, answers, server, operate):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # rows are many small lists with no cycles; the default rescans them often
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -1,25 +1,13 @@
 """Commands that read results."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from rttp_graph.cli.options import Domain, Format, say, say_notes
+from rttp_graph.cli.options import Domain, Format, import_lean_driver, say, say_notes
 
 commands = Typer()
-
-
-def _import_lean_driver() -> None:
-    """The Neo4j driver imports pandas if it can, which doubles the time of a command with no use for it."""
-    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None makes an import fail
-    try:
-        import neo4j  # noqa: F401
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 @commands.command()
@@ -29,7 +17,7 @@ def forecast(
     output: Format = "table",
 ) -> None:
     """Print the ranked forecast, with intervals and trends."""
-    _import_lean_driver()
+    import_lean_driver()
     from rttp_graph.cli.forecast_view import show_forecast
     from rttp_graph.graph.connection import Graph
     from rttp_graph.graph.published import read_published
@@ -86,7 +74,7 @@ def query(
     elif show:
         print(find_query(text).text, end="")
     else:
-        _import_lean_driver()
+        import_lean_driver()
         show_answer(text, domain, parameters or [], output)
 
 

@@ -45,7 +45,7 @@ def backup(out: Annotated[Path, Option(help="The zip file to write.")], domain: 
     from rttp_graph.config import load_config
     from rttp_graph.graph.connection import Graph
     from rttp_graph.graph.domains import all_domains, published_domain
-    from rttp_graph.pipeline.job import CORRECTIONS_FILE
+    from rttp_graph.pipeline.request import CORRECTIONS_FILE
     from rttp_graph.pipeline.run import open_run
 
     config = load_config()
@@ -68,7 +68,7 @@ def restore(
     from rttp_graph.config import load_config
     from rttp_graph.graph.connection import Graph
     from rttp_graph.graph.snapshot import delete_domain, write_snapshot
-    from rttp_graph.pipeline.job import CORRECTIONS_FILE
+    from rttp_graph.pipeline.request import CORRECTIONS_FILE
     from rttp_graph.pipeline.run import open_run
 
     config, saved = load_config(), read_backup(file)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -21,3 +22,14 @@ def say(*lines: str) -> None:
 
 def say_notes(notes: Iterable[str]) -> None:
     say(*(f"Note: {note}" for note in notes))
+
+
+def import_lean_driver() -> None:
+    """The Neo4j driver imports pandas if it can, which doubles the time of a command with no use for it."""
+    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None makes an import fail
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]

@@ -5,25 +5,27 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from rttp_graph.cli.options import Domain, Format, NamedDomain, say, say_notes
+from rttp_graph.cli.options import Domain, Format, NamedDomain, import_lean_driver, say, say_notes
 
 if TYPE_CHECKING:
     from rttp_graph.config import Config
     from rttp_graph.corpus import Corpus
-    from rttp_graph.pipeline.run import Request
+    from rttp_graph.pipeline.request import Request
 
 commands = Typer()
+UNCHANGED = "Nothing has changed since the last run."
 
 
 @commands.command()
 def demo(output: Format = "table") -> None:
     """Run the whole job on a synthetic corpus with planted trends."""
     from rttp_graph.config import load_config
-    from rttp_graph.pipeline.job import DEMO_DOMAIN, project_request
+    from rttp_graph.pipeline.request import DEMO_DOMAIN, project_request
     from rttp_graph.sources.demo import demo_corpus
 
-    config, corpus = load_config(), demo_corpus()
-    _run_and_show(config, DEMO_DOMAIN, corpus, project_request(config, DEMO_DOMAIN, corpus), output)
+    config = load_config()
+    _run(config, DEMO_DOMAIN, demo_corpus(), project_request(config, DEMO_DOMAIN, synthetic=True))
+    _show(DEMO_DOMAIN, output)
 
 
 @commands.command()
@@ -54,10 +56,11 @@ def run(
     output: Format = "table",
 ) -> None:
     """Load a corpus, align its topics and forecast them."""
+    import_lean_driver()
     from rttp_graph.config import load_config
     from rttp_graph.graph.model import id_prefix
-    from rttp_graph.pipeline.job import project_request
-    from rttp_graph.sources.tables import read_corpus
+    from rttp_graph.pipeline.request import project_request
+    from rttp_graph.pipeline.shortcut import Shortcut
 
     id_prefix(domain)  # refuses a bad name before any work
     config = load_config()
@@ -69,31 +72,44 @@ def run(
         "encoder": encoder,
         "model": model,
     }
-    if paths:
-        corpus = read_corpus(paths)
-    else:
+    request = project_request(config, domain, synthetic=False, replace=replace, realign=realign, **chosen)
+    if not paths:
         from rttp_graph.pipeline.sourcing import assemble_corpus, fetch_sources, source_notes
 
+        config.domain(domain)  # names the domains that there are
         say(*source_notes(*fetch_sources(config, domain)))
-        corpus = assemble_corpus(config, domain)
-    request = project_request(config, domain, corpus, replace=replace, realign=realign, **chosen)
-    _run_and_show(config, domain, corpus, request, output)
+        _run(config, domain, assemble_corpus(config, domain), request)
+    elif (shortcut := Shortcut(paths, domain, request, config.storage)).applies():
+        say(UNCHANGED)
+    else:
+        from rttp_graph.sources.tables import read_corpus
+
+        shortcut.remember(_run(config, domain, read_corpus(paths), request))
+    _show(domain, output)
 
 
-def _run_and_show(
-    config: "Config", domain: str, corpus: "Corpus", request: "Request", output: Format
-) -> None:
-    from rttp_graph.cli.forecast_view import show_forecast
+def _run(config: "Config", domain: str, corpus: "Corpus", request: "Request") -> str:
+    """Returns the input's stamp."""
     from rttp_graph.graph.connection import Graph
-    from rttp_graph.graph.published import read_published
     from rttp_graph.pipeline.job import run_job
 
     say(f"{domain}: {len(corpus.papers):,} papers and {len(corpus.links):,} citation links")
     with Graph() as graph:
-        if not run_job(graph, domain, corpus, request, config.storage):
-            say("Nothing has changed since the last run.")
-        if corpus.papers.empty:
-            say("The domain is now empty. Its past forecasts are kept.")
+        outcome = run_job(graph, domain, corpus, request, config.storage)
+    if not outcome.changed:
+        say(UNCHANGED)
+    return outcome.stamp
+
+
+def _show(domain: str, output: Format) -> None:
+    from rttp_graph.cli.forecast_view import show_forecast
+    from rttp_graph.graph.connection import Graph
+    from rttp_graph.graph.domains import domain_state
+    from rttp_graph.graph.published import read_published
+
+    with Graph() as graph:
+        if not domain_state(graph, domain).get("dataThrough"):
+            say("The domain is empty. Its past forecasts are kept.")
             return
         show_forecast(read_published(graph, domain), output)
     address = f"Neo4j Browser: {graph.address.browser_url} (`rttp browser` opens it and shows the login)"

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from rttp_graph.cli.options import Format
+from rttp_graph.errors import InputError
 
 commands = Typer()
 
@@ -42,6 +43,7 @@ def status(output: Format = "table") -> None:
 def dagster(port: Annotated[int, Option(min=1, max=65535, help="On this machine only.")] = 3000) -> None:
     """Start Dagster's UI, schedule and sensors for this folder's rttp.toml. History is kept."""
     import os
+    import socket
     import sys
     from importlib.resources import files
     from pathlib import Path
@@ -50,6 +52,12 @@ def dagster(port: Annotated[int, Option(min=1, max=65535, help="On this machine 
     from rttp_graph.paths import home_dir
 
     load_config()  # a wrong file is told here, not deep in Dagster's log
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        raise InputError(
+            f"Port {port} is taken. Dagster may be running already; if not, give --port."
+        ) from None
     history = Path(os.environ.setdefault("DAGSTER_HOME", str(home_dir() / "dagster")))
     history.mkdir(parents=True, exist_ok=True)
     if not (history / "dagster.yaml").exists():

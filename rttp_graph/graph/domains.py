@@ -1,5 +1,6 @@
 """Each domain's state, kept on its `Domain` node."""
 
+import json
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -27,6 +28,13 @@ def update_domain(runner: Runner, domain: str, **properties: Any) -> None:
 
 def census(runner: Runner, domain: str) -> dict[str, int]:
     return runner.read("read/census", prefix=id_prefix(domain))[0]
+
+
+def holds_results_of(graph: Graph, state: Row, stamp: str) -> bool:
+    """Whether the results of this input are published, and nothing has been deleted by hand since."""
+    check_version(graph)
+    is_published = state.get("inputStamp") == stamp and state["complete"]
+    return is_published and json.loads(state["census"]) == census(graph, state["domain"])
 
 
 def published_domain(graph: Graph, domain: str | None) -> Row:

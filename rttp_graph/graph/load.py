@@ -10,7 +10,7 @@ def venue_keys(table: pd.DataFrame) -> pd.Series:
     return table.venue.map({name: name.casefold() for name in table.venue.unique()}).astype(str)
 
 
-def _edition_keys(table: pd.DataFrame) -> pd.Series:
+def edition_keys(table: pd.DataFrame) -> pd.Series:
     return table.year.astype(str) + ":" + venue_keys(table)
 
 
@@ -19,20 +19,11 @@ def edges(sources: pd.Series, targets: pd.Series) -> pd.DataFrame:
 
 
 def write_venues(mirror: Mirror, corpus: Corpus) -> None:
-    papers = corpus.papers
-    editions = (
-        papers.assign(in_session=papers.session != "")
-        .groupby(["venue", "year"], as_index=False)
-        .agg(
-            papers=("key", "size"),
-            papers_counted=("citations", "count"),
-            papers_in_sessions=("in_session", "sum"),
-        )
-    )
+    editions = corpus.editions
     venues = editions[["venue"]].drop_duplicates()
     mirror.set_nodes("Venue", pd.DataFrame({"key": venue_keys(venues), "name": venues.venue}))
-    mirror.set_nodes("Edition", editions.assign(key=_edition_keys(editions)))
-    mirror.set_edges("Venue", "HELD", "Edition", edges(venue_keys(editions), _edition_keys(editions)))
+    mirror.set_nodes("Edition", editions.assign(key=edition_keys(editions)))
+    mirror.set_edges("Venue", "HELD", "Edition", edges(venue_keys(editions), edition_keys(editions)))
 
 
 def write_sessions(mirror: Mirror, corpus: Corpus, described: pd.DataFrame) -> None:
@@ -40,7 +31,7 @@ def write_sessions(mirror: Mirror, corpus: Corpus, described: pd.DataFrame) -> N
 
     sessions = corpus.sessions
     mirror.set_nodes("Session", sessions[["key", "heading", "year"]].assign(title=described.title))
-    mirror.set_edges("Edition", "HAS_SESSION", "Session", edges(_edition_keys(sessions), sessions.key))
+    mirror.set_edges("Edition", "HAS_SESSION", "Session", edges(edition_keys(sessions), sessions.key))
     uses = described[["key", "words"]].explode("words").dropna()
     words = uses.words.drop_duplicates().sort_values()
     mirror.set_nodes("Word", pd.DataFrame({"key": words, "text": words}))
@@ -52,7 +43,7 @@ def write_papers(mirror: Mirror, corpus: Corpus) -> None:
     papers = corpus.papers
     known = {"doi": papers.doi.where(papers.doi != ""), "citations": papers.citations.astype("Int64")}
     mirror.set_nodes("Paper", papers[["key", "title", "year"]].assign(**known))
-    mirror.set_edges("Paper", "PUBLISHED_AT", "Edition", edges(papers.key, _edition_keys(papers)))
+    mirror.set_edges("Paper", "PUBLISHED_AT", "Edition", edges(papers.key, edition_keys(papers)))
     mirror.set_edges(
         "Paper", "PRESENTED_IN", "Session", papers.loc[papers.session != "", ["key", "session_key"]]
     )

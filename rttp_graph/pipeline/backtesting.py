@@ -8,8 +8,8 @@ from pathlib import Path
 from rttp_graph.forecasting.backtest import Backtest, backtest, paper_protocol, parameter_study
 from rttp_graph.graph.connection import Graph
 from rttp_graph.graph.domains import published_domain
-from rttp_graph.pipeline.job import override
-from rttp_graph.pipeline.run import Request, Run
+from rttp_graph.pipeline.request import Request, override
+from rttp_graph.pipeline.run import Run
 from rttp_graph.settings import Measure
 from rttp_graph.topics.align import align
 

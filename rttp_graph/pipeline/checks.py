@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rttp_graph.corpus import MIN_COUNTED_SHARE, Corpus
+from rttp_graph.graph.load import edition_keys
 from rttp_graph.graph.mirror import Mirror
 from rttp_graph.pipeline.guards import FEW
 
@@ -14,10 +15,10 @@ BASELINES = ("mey", "ewma", "last-year")
 
 def _editions_then_and_now(mirror: Mirror, corpus: Corpus) -> pd.DataFrame:
     held = mirror.node_table("Edition", ["venue", "year", "papers", "papers_counted"]).infer_objects()
-    held.index = pd.Index(held.venue.astype(str).str.casefold() + " " + held.year.astype(str))
-    papers = corpus.papers
-    now = papers.groupby(papers.venue.str.casefold() + " " + papers.year.astype(str)).citations
-    return held.assign(papers_now=now.size(), counted_now=now.count()).fillna({"papers_now": 0})
+    now = corpus.editions.set_index(edition_keys(corpus.editions))[["papers", "papers_counted"]].set_axis(
+        ["papers_now", "counted_now"], axis=1
+    )
+    return held.join(now, on="key").fillna({"papers_now": 0})
 
 
 def shrunken_editions(mirror: Mirror, corpus: Corpus) -> list[str]:

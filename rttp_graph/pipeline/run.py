@@ -1,6 +1,5 @@
 """One domain's work in progress: what its stages share through Neo4j and storage."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
@@ -9,7 +8,6 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
-from pydantic import BaseModel
 
 from rttp_graph import storage
 from rttp_graph.corpus import Corpus
@@ -19,20 +17,10 @@ from rttp_graph.graph.connection import Graph, Row
 from rttp_graph.graph.domains import domain_state
 from rttp_graph.graph.mirror import Mirror
 from rttp_graph.graph.schema import ensure_schema
-from rttp_graph.graph.statements import CYPHER_DIR
-from rttp_graph.settings import Settings
-from rttp_graph.topics.corrections import Corrections
+from rttp_graph.pipeline import records
+from rttp_graph.pipeline.request import Request
 
 Record = TypeVar("Record")
-
-
-class Request(BaseModel):
-    """What the user asked of this run."""
-
-    settings: Settings = Settings()
-    corrections: Corrections = Corrections()
-    replace: bool = False
-    realign: bool = False
 
 
 class Run:
@@ -47,20 +35,20 @@ class Run:
 
     def keep(self, name: str, record: object, stamp: str) -> None:
         folder = self.store / "stages" / name
-        if name != "corpus" or storage.record_stamp(folder) != stamp:
-            storage.write_record(folder, record, stamp)
+        if name != "corpus" or records.record_stamp(folder) != stamp:
+            records.write_record(folder, record, stamp)
         self._records[name, stamp] = record
 
     def fetch(self, name: str, kind: type[Record], stamp: str | None) -> Record:
         """What an earlier stage kept, if it was made from the input that `stamp` names."""
         folder = self.store / "stages" / name
-        if stamp is None or ((name, stamp) not in self._records and storage.record_stamp(folder) != stamp):
+        if stamp is None or ((name, stamp) not in self._records and records.record_stamp(folder) != stamp):
             raise InputError(
                 f"Storage has no current {name} for the domain {self.domain!r}. "
                 "Run the whole job again, with the same storage for every step."
             )
         if (name, stamp) not in self._records:
-            self._records[name, stamp] = storage.read_record(folder, kind)
+            self._records[name, stamp] = records.read_record(folder, kind)
         return self._records[name, stamp]
 
     def corpus(self, state: Row) -> Corpus:
@@ -78,7 +66,7 @@ def open_run(graph: Graph, domain: str, storage_url: str | Path) -> Iterator[Run
 
 def input_stamp(corpus: Corpus, request: Request) -> str:
     """Changes whenever the results could: with the data, the settings, the corrections or the code."""
-    digest = hashlib.sha256(request.model_dump_json(include={"settings", "corrections"}).encode())
+    digest = request.digest()
     for field in fields(corpus):
         value = getattr(corpus, field.name)
         if isinstance(value, pd.DataFrame):
@@ -86,6 +74,4 @@ def input_stamp(corpus: Corpus, request: Request) -> str:
                 digest.update(batch.serialize())
         else:
             digest.update(repr(value).encode())
-    for source in sorted([*Path(__file__).parents[1].rglob("*.py"), *CYPHER_DIR.rglob("*.cypher")]):
-        digest.update(source.read_bytes())
     return digest.hexdigest()[:24]

@@ -2,7 +2,7 @@
 
 from rttp_graph.config import Config
 from rttp_graph.corpus import Corpus
-from rttp_graph.pipeline.job import DEMO_DOMAIN
+from rttp_graph.pipeline.request import DEMO_DOMAIN
 from rttp_graph.progress import track
 from rttp_graph.sources import harvest
 from rttp_graph.sources.demo import demo_corpus

@@ -16,11 +16,12 @@ from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
 from rttp_graph.graph import aggregates, load
 from rttp_graph.graph.connection import Row
-from rttp_graph.graph.domains import census, update_domain
+from rttp_graph.graph.domains import census, holds_results_of, update_domain
 from rttp_graph.graph.previous import alignment_columns, read_previous
 from rttp_graph.graph.publish import publish, withdraw
 from rttp_graph.pipeline.guards import corpus_size, refuse_large_loss
-from rttp_graph.pipeline.run import Request, Run, input_stamp
+from rttp_graph.pipeline.request import Request
+from rttp_graph.pipeline.run import Run, input_stamp
 from rttp_graph.results import Results
 from rttp_graph.topics.alignment import Alignment
 
@@ -36,8 +37,7 @@ class Popularity:
 def accept_input(run: Run, corpus: Corpus, request: Request) -> bool:
     """Make this the input that the stages work on. False if the published results already come from it."""
     state, stamp = run.state(), input_stamp(corpus, request)
-    is_published = state.get("inputStamp") == stamp and state.get("complete")
-    if is_published and not request.realign and json.loads(state["census"]) == census(run.graph, run.domain):
+    if not request.realign and holds_results_of(run.graph, state, stamp):
         run.keep("corpus", corpus, stamp)
         return False
     if not request.replace:

@@ -107,7 +107,6 @@ def assemble(tables: dict[str, pd.DataFrame], **about: Any) -> Findings:
 def findings_of(results: "Results", domain: str, encoder: str) -> Findings:
     corpus, alignment, outlook = results.corpus, results.alignment, results.outlook
     papers = corpus.papers.assign(doi=corpus.papers.doi.where(corpus.papers.doi != ""))
-    editions = papers.assign(in_session=papers.session != "").groupby(["venue", "year"], as_index=False)
     tables = {
         "topics": results.topics()
         .rename(columns={"id": "topic_id"})
@@ -121,11 +120,7 @@ def findings_of(results: "Results", domain: str, encoder: str) -> Findings:
         "venues": results.topics_by_venue(),
         "leading_papers": results.leading_papers().merge(papers, on="key"),
         "newest_sessions": _newest_sessions(results),
-        "editions": editions.agg(
-            papers=("key", "size"),
-            papers_in_sessions=("in_session", "sum"),
-            papers_counted=("citations", "count"),
-        ),
+        "editions": corpus.editions,
         "skill": outlook.skill,
         "track_record": pd.DataFrame(columns=list(TABLES["track_record"][0])),
     }

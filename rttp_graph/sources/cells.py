@@ -104,7 +104,7 @@ def _dois(column: _Column) -> pd.Series:
         dois = dois.mask(dois.str.match("https?://"), "")
     optional = (dois == "") & (column.text.name == "doi")
     column.reject(
-        ~(dois.str.fullmatch(r"10\.[^/\s]+/.+") | optional),
+        ~(dois.str.fullmatch("10[.][^/ ]+/.+") | optional),
         "is not a DOI. Write one such as 10.1145/3318464, or leave a paper's DOI empty.",
     )
     return dois

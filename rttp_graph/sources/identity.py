@@ -11,17 +11,18 @@ import pandas as pd
 
 from rttp_graph.corpus import Corpus
 
-DOI_PREFIX = r"^(?:(?:https?://)?(?:[\w.-]*doi\.[\w.]+|dl\.acm\.org/doi(?:/abs)?)/|doi[:\s]\s*)+"
+DOI_PREFIX = re.compile(r"^(?:(?:https?://)?(?:[\w.-]*doi\.[\w.]+|dl\.acm\.org/doi(?:/abs)?)/|doi[:\s]\s*)+")
 # In Indic and South-East Asian scripts and in kana, a combining mark makes another word.
 NOT_A_LETTER = re.compile(r"[^\w+#\u0900-\u109f\u3099\u309a]+|_")
 
 
 def normalise_dois(dois: pd.Series) -> pd.Series:
     """Bare and in lower case, however they were written."""
-    dois = dois.fillna("").astype(str).str.strip().str.lower()
-    escaped = dois.str.contains("%", regex=False) & ~dois.str.startswith("10.")
-    dois = dois.mask(escaped, dois[escaped].map(lambda doi: unquote(doi).lower()))
-    return dois.str.replace(DOI_PREFIX, "", regex=True)
+    dois = dois.astype("string[pyarrow]").fillna("").str.strip().str.lower()
+    dressed = ~dois.str.startswith("10.") & (dois != "")
+    if dressed.any():
+        dois[dressed] = [DOI_PREFIX.sub("", unquote(doi).lower()) for doi in dois[dressed].tolist()]
+    return dois
 
 
 def normalise_title(title: str) -> str:
@@ -43,7 +44,7 @@ def build_corpus(papers: pd.DataFrame, links: pd.DataFrame | None = None) -> Cor
     source = "table" if unique.citations.notna().any() else ""
     if not source and len(counts):
         # Links name papers by DOI, so a paper without one is unknown, not uncited.
-        unique["citations"] = unique.key.map(counts).fillna(0.0).where(unique.doi != "").astype(float)
+        unique["citations"] = counts.reindex(unique.index, fill_value=0).where(unique.doi != "").astype(float)
         source = "links"
     columns = ["key", "venue", "year", "session", "session_key", "title", "doi", "abstract", "citations"]
     return Corpus(
@@ -65,7 +66,7 @@ def _tidy(papers: pd.DataFrame) -> pd.DataFrame:
         rows[column] = (
             text.str.replace("\r\n", "\n", regex=False).str.normalize("NFC").str.strip().astype(str)
         )
-    rows["doi"] = normalise_dois(rows.doi)
+    rows["doi"] = normalise_dois(rows.doi).astype(str)
     rows["venue"] = _commonest_spelling(rows.venue)
     return rows
 
@@ -123,21 +124,31 @@ def _join_links(
     given = (pd.DataFrame() if links is None else links).reindex(
         columns=["citing_doi", "cited_doi", "citing_year"]
     )
+    # Papers are numbered in their own order, and DOIs from outside the corpus after them.
+    ends = [
+        papers.key.astype("string[pyarrow]"),
+        normalise_dois(given.citing_doi),
+        normalise_dois(given.cited_doi),
+    ]
+    _, citing, cited = np.split(pd.concat(ends).factorize()[0], [len(papers), len(papers) + len(given)])
     pairs = pd.DataFrame(
-        {
-            "citing": normalise_dois(given.citing_doi.astype(object)),
-            "cited": normalise_dois(given.cited_doi.astype(object)),
-            "year": given.citing_year.astype("float64"),
-        }
+        {"citing": citing, "cited": cited, "year": given.citing_year.to_numpy(float, na_value=np.nan)}
     )
-    pairs = pairs[pairs.citing != pairs.cited].groupby(["citing", "cited"], as_index=False).year.min()
-    keys = pd.Index(papers.key)
-    citing, cited = keys.get_indexer(pairs.citing), keys.get_indexer(pairs.cited)
-    citing_year = np.append(papers.year.to_numpy(float), np.nan)[citing]
-    pairs["year"] = pairs.year.where(pairs.year.notna(), citing_year)
-    inner = pairs[(citing >= 0) & (cited >= 0)].astype({"year": "int64"}).reset_index(drop=True)
-    incoming = pairs[cited >= 0].rename(columns={"cited": "key"})
+    pairs = pairs[citing != cited].groupby(["citing", "cited"], as_index=False).year.min()
+    pairs["year"] = pairs.year.fillna(pairs.citing.map(papers.year))
+    incoming = pairs[pairs.cited < len(papers)]
+    inner = incoming[incoming.citing < len(papers)]
     # Running totals are true only if every citation has a date.
     dated = incoming if incoming.year.notna().all() else incoming.iloc[:0]
-    received = dated.astype({"year": "int64"}).groupby(["key", "year"]).size().reset_index(name="citations")
-    return inner, received, len(pairs) - len(inner), incoming.groupby("key").size()
+    received = dated.groupby(["cited", "year"]).size().reset_index(name="citations")
+
+    def with_keys(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        keys = {column: papers.key.array.take(table[column].to_numpy()) for column in columns}
+        return table.assign(**keys).astype({"year": "int64"}).reset_index(drop=True)
+
+    return (
+        with_keys(inner, "citing", "cited"),
+        with_keys(received, "cited").rename(columns={"cited": "key"}),
+        len(pairs) - len(inner),
+        incoming.cited.value_counts(),
+    )

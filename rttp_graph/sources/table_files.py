@@ -9,17 +9,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from bs4 import UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from rttp_graph.errors import InputError
+from rttp_graph.sources.listing import TABLE_FORMATS
 
-MAX_FILE_BYTES = 2 * 1024**3
 MAX_ROWS = 20_000_000
 ROWS_ABOVE_HEADER = 30
-ROWS_PER_CHUNK = 100_000
+ROWS_PER_CHUNK = 10_000
 
 REQUIRED = {"papers": ("venue", "year", "title"), "citations": ("citing_doi", "cited_doi")}
 SPELLINGS = {
@@ -45,12 +46,7 @@ class TextTable:
 
 
 def read_tables(path: Path) -> list[TextTable]:
-    reader = READERS.get(path.suffix.lower())
-    if reader is None:
-        raise InputError(f"{path}: unknown file type. Use one of {', '.join(READERS)}, or a saved DBLP page.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of 2 GiB. Split it into several files.")
-    return reader(path)
+    return READERS[TABLE_FORMATS[path.suffix.lower()]](path)
 
 
 def table_from_frame(frame: pd.DataFrame, origin: str) -> TextTable:
@@ -110,15 +106,11 @@ def _table_from_rows(rows: Iterator[list[str]], origin: str) -> TextTable:
     kind, positions = _recognise(header, f"{origin}, row {header_at + 1}")
     chunks, first_row, chunk = [], header_at + 2, top[header_at + 1 :]
     while True:
-        for offset, row in enumerate(chunk):
-            if len(row) > len(header) and any(cell.strip() for cell in row[len(header) :]):
-                raise InputError(
-                    f"{origin}, row {first_row + offset}: {len(row)} cells under a header of {len(header)}. "
-                    "Put double quotes around any text that holds the separator."
-                )
-        columns = {
-            name: [row[at] if at < len(row) else "" for row in chunk] for name, at in positions.items()
-        }
+        if set(map(len, chunk)) != {len(header)}:
+            chunk = [
+                _fitted(row, len(header), f"{origin}, row {at}") for at, row in enumerate(chunk, first_row)
+            ]
+        columns = {name: [row[at] for row in chunk] for name, at in positions.items()}
         chunks.append(
             pd.DataFrame(columns, range(first_row, first_row + len(chunk)), dtype="string[pyarrow]")
         )
@@ -129,17 +121,28 @@ def _table_from_rows(rows: Iterator[list[str]], origin: str) -> TextTable:
             return TextTable(origin, kind, pd.concat(chunks))
 
 
-def _text(path: Path) -> str:
-    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+def _fitted(row: list[str], width: int, place: str) -> list[str]:
+    if any(cell.strip() for cell in row[width:]):
+        raise InputError(
+            f"{place}: {len(row)} cells under a header of {width}. "
+            "Put double quotes around any text that holds the separator."
+        )
+    return row + [""] * (width - len(row))
+
+
+def _lines(path: Path) -> io.TextIOWrapper:
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # A StringIO would take four bytes a character.
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
 
 
 def _read_delimited(path: Path) -> list[TextTable]:
-    text = _text(path)
-    top = [line[:2000] for line in text[:100_000].splitlines()[:ROWS_ABOVE_HEADER]]
+    lines = _lines(path)
+    top = [line[:2000] for line in islice(lines, ROWS_ABOVE_HEADER)]
+    lines.seek(0)
     separator = max(",;\t|", key=lambda mark: _header_row([line.split(mark) for line in top])[0])
 
     def rows() -> Iterator[list[str]]:
-        lines = (match.group() for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
         number = 0
         try:
             for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
@@ -157,10 +160,8 @@ def _read_delimited(path: Path) -> list[TextTable]:
 def _read_workbook(path: Path) -> list[TextTable]:
     """Every sheet that has a table of ours; else the first, for its error."""
     try:
-        book = CalamineWorkbook.from_path(path)
-        sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-        }
+        book = CalamineWorkbook.from_path(path, load_merged_cells=True)
+        sheets = {name: _sheet_rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again as .xlsx.") from None
     wanted = [name for name, rows in sheets.items() if _header_row(rows[:ROWS_ABOVE_HEADER])[0] >= 3]
@@ -171,6 +172,15 @@ def _read_workbook(path: Path) -> list[TextTable]:
         )
         for name in wanted or list(sheets)[:1]
     ]
+
+
+def _sheet_rows(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell merged down several rows, such as a session's heading, holds for each of them."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _cell_text(cell: object) -> str:
@@ -189,7 +199,7 @@ def _read_parquet(path: Path) -> list[TextTable]:
 
 def _read_json_lines(path: Path) -> list[TextTable]:
     records = []
-    for number, line in enumerate(io.StringIO(_text(path), newline=None), start=1):
+    for number, line in enumerate(_lines(path), start=1):
         try:
             record = json.loads(line) if line.strip() else {}
             records.append({_squeeze(name): _cell_text(value) for name, value in record.items()})
@@ -199,11 +209,8 @@ def _read_json_lines(path: Path) -> list[TextTable]:
 
 
 READERS = {
-    ".csv": _read_delimited,
-    ".tsv": _read_delimited,
-    ".txt": _read_delimited,
-    ".xlsx": _read_workbook,
-    ".parquet": _read_parquet,
-    ".jsonl": _read_json_lines,
-    ".ndjson": _read_json_lines,
+    "delimited": _read_delimited,
+    "workbook": _read_workbook,
+    "parquet": _read_parquet,
+    "json lines": _read_json_lines,
 }

@@ -10,9 +10,8 @@ from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
 from rttp_graph.sources.cells import typed_rows
 from rttp_graph.sources.identity import build_corpus
-from rttp_graph.sources.table_files import READERS, REQUIRED, read_tables, table_from_frame
-
-PAGE_SUFFIXES = (".html", ".htm", ".xml")
+from rttp_graph.sources.listing import PAGE_SUFFIXES, list_files
+from rttp_graph.sources.table_files import read_tables, table_from_frame
 
 
 def read_corpus(paths: Iterable[Path], extra_papers: pd.DataFrame | None = None) -> Corpus:
@@ -41,28 +40,3 @@ def corpus_from_frames(papers: pd.DataFrame, citations: pd.DataFrame | None = No
     """Data frames get the same checks as files."""
     links = None if citations is None else typed_rows(table_from_frame(citations, "The citations frame"))
     return build_corpus(typed_rows(table_from_frame(papers, "The papers frame")), links)
-
-
-def list_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-    """The files to read, and the tables in a folder that are passed over."""
-    files, skipped = [], []
-    for path in map(Path, paths):
-        if not path.exists():
-            raise InputError(f"{path} does not exist. Check the path.")
-        if not path.is_dir():
-            files.append(path)
-            continue
-        entries = sorted(entry for entry in path.iterdir() if not entry.name.startswith((".", "~$")))
-        tables = [entry for entry in entries if entry.suffix.lower() in READERS and entry.is_file()]
-        named = [table for table in tables if table.name.lower().startswith(tuple(REQUIRED))]
-        stems = [table.stem.lower() for table in named]
-        if twins := [str(table) for table in named if stems.count(table.stem.lower()) > 1]:
-            raise InputError(f"{' and '.join(twins)} may be copies of one table. Name the one to read.")
-        pages = [entry for entry in entries if entry.suffix.lower() in PAGE_SUFFIXES]
-        if not named and not pages:
-            raise InputError(
-                f"{path} holds no papers table and no saved page. Add papers.csv, or name a file."
-            )
-        files += named + pages
-        skipped += [table for table in tables if table not in named]
-    return list(dict.fromkeys(files)), skipped

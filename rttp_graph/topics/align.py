@@ -173,7 +173,7 @@ def _topic_table(
             "keywords": [keywords[topic] for topic in ids],
             "founded": pd.array([draft.founded.get(topic) for topic in ids], dtype="Int64"),
             "headings": [headings.get(topic, []) for topic in ids],
-            "uncorrected": [records.get(topic, "") for topic in ids],
+            "uncorrected": [records.get(topic) for topic in ids],
         }
     )
 

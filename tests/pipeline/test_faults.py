@@ -23,7 +23,7 @@ from rttp_graph.graph.local.server import LocalServer
 from rttp_graph.graph.model import id_prefix
 from rttp_graph.graph.published import read_published
 from rttp_graph.pipeline.job import run_job
-from rttp_graph.pipeline.run import Request
+from rttp_graph.pipeline.request import Request
 from rttp_graph.settings import Settings
 from rttp_graph.sources.tables import read_corpus
 from tests.commands import RTTP, rttp

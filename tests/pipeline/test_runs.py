@@ -103,10 +103,14 @@ def test_row_order_never_changes_the_results(graph, domain, tmp_path):
     assert contents(graph, domain) == contents(graph, domain + "2")
 
 
-def test_an_unchanged_input_writes_nothing_and_loads_no_model(graph, domain, tmp_path):
-    arguments = ["run", str(save(tmp_path, *small_tables())), "--domain", domain, *QUICK]
+@pytest.mark.parametrize("reordered", [False, True])
+def test_an_unchanged_input_writes_nothing_and_loads_no_model(graph, domain, tmp_path, reordered):
+    papers, links = small_tables()
+    arguments = ["run", str(save(tmp_path, papers, links)), "--domain", domain, *QUICK]
     rttp(*arguments)
     before = last_transaction(graph)
+    if reordered:
+        save(tmp_path, papers[::-1], links)
     script = (
         "import sys; from rttp_graph.cli import app; app(standalone_mode=False); print(sorted(sys.modules))"
     )
@@ -115,6 +119,7 @@ def test_an_unchanged_input_writes_nothing_and_loads_no_model(graph, domain, tmp
     )
     assert "Nothing has changed" in again.stderr
     assert not any(f"'{module}'" in again.stdout for module in ("torch", "sklearn", "dagster"))
+    assert ("'pandas'" in again.stdout) == reordered
     assert last_transaction(graph) == before
 
 

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rttp_graph.errors import InputError
-from rttp_graph.sources import table_files
+from rttp_graph.sources import listing, table_files
 from rttp_graph.sources.tables import corpus_from_frames, read_corpus
 from tests.shared_data import shared_path
 
@@ -107,6 +107,7 @@ def test_every_format_gives_the_same_corpus(read, tmp_path, suffix):
             pd.DataFrame({"About this file": []}).to_excel(book, sheet_name="Notes")
             frame.to_excel(book, sheet_name="Data", startrow=2, index=False)
             book.sheets["Data"]["D6"].data_type = "s"
+            book.sheets["Data"].merge_cells("A4:A6")
     corpus = corpus_from_frames(frame) if suffix == "frame" else read_corpus([path])
     pd.testing.assert_frame_equal(corpus.papers, read(CLEAN).papers)
 
@@ -149,7 +150,7 @@ def test_limits_refuse_large_files(read, monkeypatch):
     monkeypatch.setattr(table_files, "MAX_ROWS", 3)
     with pytest.raises(InputError, match="limit of 3 rows"):
         read(CLEAN)
-    monkeypatch.setattr(table_files, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(listing, "MAX_FILE_BYTES", 10)
     with pytest.raises(InputError, match="larger than the limit"):
         read(CLEAN)
 

@@ -11,7 +11,7 @@ from rttp_graph.sources.dblp import streams
 from rttp_graph.sources.dblp.editions import stack
 from rttp_graph.sources.dblp.pages import PAPER_COLUMNS, load_page
 from rttp_graph.sources.dblp.volumes import is_main, series_names
-from rttp_graph.sources.tables import PAGE_SUFFIXES
+from rttp_graph.sources.listing import PAGE_SUFFIXES
 from rttp_graph.storage import read_table, write_table
 
 COLUMNS = [*PAPER_COLUMNS, "file", "toc", "page_title"]
