@@ -6,4 +6,5 @@ WITH forecast, CASE forecast.measure WHEN 'papers' THEN observed.paperShare
                                      WHEN topic.measure THEN observed.share END AS actual
 WHERE actual IS NOT NULL
 SET forecast.actualShare = actual, forecast.error = forecast.share - actual,
-    forecast.covered = forecast.low <= actual <= forecast.high, forecast.scoredThrough = $dataThrough
+    forecast.covered = forecast.low <= actual <= forecast.high, forecast.scoredThrough = $dataThrough,
+    forecast.settled = forecast.year IN $settled[forecast.measure]

@@ -141,5 +141,6 @@ def backtest(
         found = backtest_domain(
             graph, domain, load_config().storage, models=names, origins=origins, study=study, measure=measure
         )
-    print_rows(list(found.table), found.table.to_dict("records"), output)
+    table = found.headline if output == "table" else found.table
+    print_rows(list(table), table.to_dict("records"), output)
     say_notes(found.notes)

@@ -1,10 +1,14 @@
 """Write a run's topics, popularity and forecasts. The caller wraps this in one transaction."""
 
+from typing import get_args
+
 import pandas as pd
 
+from rttp_graph.forecasting.impact import judging_years
 from rttp_graph.graph.load import edges, venue_keys
 from rttp_graph.graph.mirror import Mirror
 from rttp_graph.results import Results
+from rttp_graph.settings import Measure
 
 CHANGES = {"split": "SPLIT_INTO", "merge": "MERGED_INTO"}
 
@@ -63,16 +67,18 @@ def _write_forecasts(mirror: Mirror, results: Results) -> None:
         key=lambda rows: rows.topic_id.astype(str) + f":{through}:" + rows.year.astype(str),
         data_through=through,
         measure=outlook.measure,
+        seed=outlook.model_settings["seed"],
         current=True,
     )
     current = (mirror.prefix + forecasts.key).tolist()
     mirror.runner.write("load/close_forecasts", prefix=mirror.prefix, current=current, dataThrough=through)
-    unscored = dict.fromkeys(["actual_share", "error", "covered", "scored_through"])
+    unscored = dict.fromkeys(["actual_share", "error", "covered", "scored_through", "settled"])
     mirror.set_nodes("Forecast", forecasts.assign(**unscored), prune=False)
     mirror.set_edges(
         "Topic", "HAS_FORECAST", "Forecast", edges(forecasts.topic_id, forecasts.key), prune=False
     )
-    mirror.runner.write("compute/score_forecasts", prefix=mirror.prefix, dataThrough=through)
+    settled = {measure: judging_years(results.placed, measure).tolist() for measure in get_args(Measure)}
+    mirror.runner.write("compute/score_forecasts", prefix=mirror.prefix, dataThrough=through, settled=settled)
     mirror.set_nodes("ModelSkill", outlook.skill.assign(key=outlook.skill.model))
 
 

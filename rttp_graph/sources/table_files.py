@@ -160,8 +160,11 @@ def _read_delimited(path: Path) -> list[TextTable]:
 def _read_workbook(path: Path) -> list[TextTable]:
     """Every sheet that has a table of ours; else the first, for its error."""
     try:
-        book = CalamineWorkbook.from_path(path, load_merged_cells=True)
-        sheets = {name: _sheet_rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        book = CalamineWorkbook.from_path(path)
+        sheets = {
+            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=True))
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again as .xlsx.") from None
     wanted = [name for name, rows in sheets.items() if _header_row(rows[:ROWS_ABOVE_HEADER])[0] >= 3]

@@ -30,7 +30,8 @@ def fetch_jars(manifest: Path = MANIFEST) -> list[Path]:
     pins = [line.split() for line in manifest.read_text().splitlines()]
     jars = [folder / artifact.replace("/", "_") for _, artifact in pins]
     with FileLock(folder / ".lock"):
-        wanted = [(jar, *pin) for jar, pin in zip(jars, pins, strict=True) if _checksum(jar) != pin[0]]
+        pinned = [(jar, checksum, artifact) for jar, (checksum, artifact) in zip(jars, pins, strict=True)]
+        wanted = [pin for pin in pinned if _checksum(pin[0]) != pin[1]]
         if wanted:
             _download(wanted)
     return jars

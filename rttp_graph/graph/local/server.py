@@ -18,8 +18,9 @@ from rttp_graph.graph.local.configuration import GUIDE_FOLDER, jvm_options, neo4
 from rttp_graph.paths import home_dir
 
 START_SECONDS = 300  # recovery after a crash in a large load is the slow case
-STOP_SECONDS = 120
+STOP_SECONDS = 60
 START_ATTEMPTS = 3
+ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 
 
 class LocalServer:
@@ -94,7 +95,7 @@ class LocalServer:
         (self.folder / "import").mkdir(exist_ok=True)
         if not self.password_file.exists():
             self._set_password(java, classpath)
-        entry = ["org.neo4j.server.CommunityEntryPoint", "--console-mode"]
+        entry = [ENTRY_POINT, "--console-mode"]
         places = [f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"]
         _write_arguments(self._arguments, [*jvm_options(), "-cp", classpath, *entry, *places])
         with self.log.open("wb") as log:
