@@ -17,17 +17,7 @@ from rttp_graph.graph.local.server import LocalServer
 from rttp_graph.pipeline.stages import STAGES
 
 ALL_INTERFACES_UP_TO = 100_000
-DAGSTER = [
-    sys.executable,
-    "-m",
-    "dagster",
-    "job",
-    "execute",
-    "-m",
-    "dagster_project.definitions",
-    "-j",
-    "refresh",
-]
+DAGSTER = [sys.executable, "-m", "dagster", "job", "execute", "-m", "dagster_project.definitions"]
 IN_MEMORY = "import rttp_graph; rttp_graph.analyze('new', topics=24)"
 # In a process of its own: a child's peak memory starts from its parent's.
 GENERATE = """
@@ -74,11 +64,16 @@ def time_size(papers: int, home: Path) -> str:
     with Graph() as graph:
         milliseconds, query = slowest_query(graph, "cli")
     peak = server_peak_gigabytes(LocalServer())
-    remark = f"{papers:,} papers: Neo4j peaks at {peak:.1f} GB; the slowest query, {query}, takes {milliseconds:.0f} ms."
+    remark = f"{papers:,} papers: Neo4j peaks at {peak:.1f} GB; "
+    remark += f"the slowest query, {query}, takes {milliseconds:.0f} ms."
     if papers <= ALL_INTERFACES_UP_TO:
         Path("rttp.toml").write_text('[domains.dagster]\npaths = ["new"]\nsettings = { topics = 24 }')
         shutil.rmtree(home / "embeddings")
-        show(papers, "First run, Dagster", measure(*DAGSTER, "--tags", '{"dagster/partition": "dagster"}'))
+        show(
+            papers,
+            "First run, Dagster",
+            measure(*DAGSTER, "-j", "refresh", "--tags", '{"dagster/partition": "dagster"}'),
+        )
         shutil.rmtree(home / "embeddings")
         show(papers, "Python, in memory", measure(sys.executable, "-c", IN_MEMORY))
     return remark

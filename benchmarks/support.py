@@ -27,6 +27,7 @@ def scratch_home() -> Iterator[Path]:
     """A new home and working folder, whose server is stopped at the end. The user's is never touched."""
     for name in [name for name in os.environ if name.startswith("NEO4J_")] + ["RTTP_STORAGE", "RTTP_CONFIG"]:
         os.environ.pop(name, None)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     before = Path.cwd()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RTTP_HOME"] = folder

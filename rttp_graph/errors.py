@@ -1,4 +1,4 @@
-"""Faults that a user can act on. Each message gives the cause and the remedy, and is shown without a traceback."""
+"""Faults that a user can act on. A message gives cause and remedy, and is shown without a traceback."""
 
 
 class RttpError(Exception):

@@ -38,6 +38,10 @@ class Results:
         topics = self.alignment.topics.join(headline, on="id")
         return topics.assign(
             papers=topics.id.map(self.placed.topic_id.value_counts()).fillna(0).astype(int),
+            forecast_seed=self.outlook.model_settings["seed"],
+            forecast_relative_rmse=self.outlook.skill.set_index("model").relative_rmse.get(
+                self.outlook.model
+            ),
             measure=self.outlook.measure,
             synthetic=self.corpus.synthetic,
         )

@@ -4,5 +4,5 @@ MATCH (d:Domain) WHERE d.dataThrough IS NOT NULL AND d.domain = coalesce(domain,
 MATCH (f:Forecast {domain: d.domain}) WHERE f.actualShare IS NOT NULL
 RETURN d.domain AS domain, f.year AS year, f.dataThrough AS data_through, f.model AS model, count(*) AS topics,
        round(sqrt(avg(f.error ^ 2)), 5) AS rmse, round(avg(toInteger(f.covered)), 3) AS coverage,
-       f.measure AS measure, d.synthetic AS synthetic
+       f.settled AS settled, f.measure AS measure, d.synthetic AS synthetic
 ORDER BY domain, year DESC, data_through DESC

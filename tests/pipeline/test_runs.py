@@ -195,9 +195,19 @@ def test_a_refresh_keeps_topic_ids_and_scores_the_earlier_forecast(graph, domain
     assert not ledger.current.any()
     assert ledger[ledger.year > 2026].actualShare.isna().all()
     scored = ledger[ledger.year == 2026]
+    assert scored.settled.all()
     said = before["forecasts"].query("year == 2026").set_index("topic_id").share
     actual = after["popularity"].query("year == 2026").set_index("topic_id").share
     assert scored.error.to_dict() == pytest.approx((said - actual)[scored.index].to_dict())
+
+
+def test_a_year_with_almost_no_citations_does_not_settle_a_forecast(graph, domain, tmp_path):
+    papers = small_tables()[0]
+    papers.loc[papers.year == 2026, "citations"] = (papers.index[papers.year == 2026] % 9 == 0).astype(int)
+    for rows in (papers[papers.year < 2026], papers):
+        rttp("run", save(tmp_path, rows), "--domain", domain, *QUICK)
+    (record,) = rttp("query", "track-record", "--domain", domain, "--format", "json").json()
+    assert (record["year"], record["settled"]) == (2026, False)
 
 
 def test_realigning_records_merges_and_never_reuses_an_id(graph, domain, tmp_path):
