@@ -55,12 +55,6 @@ def time_size(papers: int, home: Path) -> str:
     measure(*RTTP, "up")
     for label, folder in {"First run": "old", "New year": "new", "No change": "new"}.items():
         show(papers, label, measure(*RTTP, "run", folder, "--domain", "cli", "--topics", 24))
-    print_row(
-        f"{papers:,}",
-        "Neo4j's peak",
-        *[""] * (len(STAGES) + 1),
-        f"{server_peak_gigabytes(LocalServer()):.1f}",
-    )
     with Graph() as graph:
         milliseconds, query = slowest_query(graph, "cli")
     peak = server_peak_gigabytes(LocalServer())

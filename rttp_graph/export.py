@@ -6,9 +6,10 @@ from typing import Literal
 
 import pandas as pd
 
+from rttp_graph.errors import InputError
 from rttp_graph.graph.connection import Graph, Row
 from rttp_graph.graph.domains import read_whole
-from rttp_graph.graph.published import COLUMNS, PAPER_COLUMNS, published_with, read_papers
+from rttp_graph.graph.published import COLUMNS, PAPER_COLUMNS, PROVENANCE, published_with, read_papers
 from rttp_graph.output import write_csv
 from rttp_graph.storage import write_bytes
 
@@ -38,9 +39,21 @@ def write_tables(
     tables: dict[str, pd.DataFrame], folder: Path, kind: Literal["csv", "parquet"]
 ) -> list[Path]:
     paths = [folder / f"{name}.{kind}" for name in tables]
+    for path in paths:
+        if path.exists() and not _is_an_export(path):
+            raise InputError(f"{path} exists and is not an earlier export. Choose another --out, or move it.")
     for path, table in zip(paths, tables.values(), strict=True):
         write_bytes(path, table.to_parquet(index=False) if kind == "parquet" else _as_csv(table))
     return paths
+
+
+def _is_an_export(path: Path) -> bool:
+    """The input is often named papers.csv too, and must never be overwritten."""
+    try:
+        table = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, nrows=0)
+    except ValueError:
+        return False
+    return tuple(table.columns[-len(PROVENANCE) :]) == PROVENANCE
 
 
 def _as_csv(table: pd.DataFrame) -> bytes:

@@ -119,10 +119,11 @@ def typed(text: str) -> Any:
 
 def answer(graph: "Graph", text: str, domain: str | None, given: "Row") -> Answer:
     """Run a shipped query on one refresh of one domain, or any Cypher, where `domain` is `$domain`."""
-    from rttp_graph.graph.domains import read_whole
+    from rttp_graph.graph.domains import read_between_publications, read_whole
 
     if not is_name(text):
-        return Answer(*graph.query(text, given if domain is None else {**given, "domain": domain}))
+        parameters = given if domain is None else {**given, "domain": domain}
+        return Answer(*read_between_publications(graph, lambda: graph.query(text, parameters)))
     query = find_query(text)
     arguments = query.arguments(given)
 

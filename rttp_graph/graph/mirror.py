@@ -4,7 +4,7 @@ Nodes are addressed by element id, which is safe while the domain's claim keeps 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -52,7 +52,8 @@ class Mirror:
 
     def within(self, transaction: Runner) -> "Mirror":
         inner = Mirror(transaction, self.domain)
-        inner._known = {label: nodes for label, nodes in self._known.items() if label in CORPUS_LABELS}
+        held = {label: self._known[label] for label in CORPUS_LABELS if label in self._known}
+        inner._known = {label: replace(nodes, all_new=False) for label, nodes in held.items()}
         return inner
 
     def nodes(self, label: str) -> Nodes:

@@ -5,7 +5,7 @@ import hashlib
 from rttp_graph.errors import InputError
 
 CORPUS_LABELS = ("Venue", "Edition", "Session", "Word", "Paper")
-RESULT_LABELS = ("Topic", "FormerTopic", "TopicYear", "Forecast", "ModelSkill")
+RESULT_LABELS = ("Topic", "FormerTopic", "DraftTopic", "TopicYear", "Forecast", "ModelSkill")
 LABELS = (*CORPUS_LABELS, *RESULT_LABELS, "Domain", "RttpLock", "RttpSchema")
 
 _TOPICS = ("Topic", "FormerTopic")

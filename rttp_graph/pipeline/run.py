@@ -28,7 +28,7 @@ class Run:
         self.graph, self.domain = graph, domain
         self.mirror = Mirror(graph, domain)
         self.store = storage.domain_folder(storage_url, domain)
-        self._records: dict[tuple[str, str], Any] = {}
+        self._records: dict[tuple[str, str | None], Any] = {}
 
     def state(self) -> Row:
         return domain_state(self.graph, self.domain)
@@ -41,15 +41,16 @@ class Run:
 
     def fetch(self, name: str, kind: type[Record], stamp: str | None) -> Record:
         """What an earlier stage kept, if it was made from the input that `stamp` names."""
-        folder = self.store / "stages" / name
-        if stamp is None or ((name, stamp) not in self._records and records.record_stamp(folder) != stamp):
+        record = self._records.get((name, stamp)) or records.read_record(
+            self.store / "stages" / name, kind, stamp
+        )
+        if record is None:
             raise InputError(
                 f"Storage has no current {name} for the domain {self.domain!r}. "
                 "Run the whole job again, with the same storage for every step."
             )
-        if (name, stamp) not in self._records:
-            self._records[name, stamp] = records.read_record(folder, kind)
-        return self._records[name, stamp]
+        self._records[name, stamp] = record
+        return record
 
     def corpus(self, state: Row) -> Corpus:
         return self.fetch("corpus", Corpus, state.get("inputStamp"))

@@ -20,7 +20,8 @@ class Shortcut:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         self._files, self._domain, self._realign = digest.hexdigest(), domain, request.realign
-        self._memo = domain_folder(storage, domain) / "stages/files.txt"
+        # Beside the stored corpus, so that it goes when that does.
+        self._memo = domain_folder(storage, domain) / "stages/corpus/files.txt"
 
     def applies(self) -> bool:
         """Whether the graph holds the results of these very files."""

@@ -18,7 +18,7 @@ from rttp_graph.graph import aggregates, load
 from rttp_graph.graph.connection import Row
 from rttp_graph.graph.domains import census, holds_results_of, update_domain
 from rttp_graph.graph.previous import alignment_columns, read_previous
-from rttp_graph.graph.publish import publish, withdraw
+from rttp_graph.graph.publish import draft_new_topics, publish, withdraw
 from rttp_graph.pipeline.guards import corpus_size, refuse_large_loss
 from rttp_graph.pipeline.request import Request
 from rttp_graph.pipeline.run import Run, input_stamp
@@ -159,6 +159,7 @@ def forecast_topics(run: Run, state: Row, corpus: Corpus, request: Request) -> N
         alignment = run.fetch("topics", Alignment, state["inputStamp"])
         popularity = run.fetch("popularity", Popularity, state["inputStamp"]).table
         results = Results(corpus, alignment, popularity, forecast(corpus, alignment, request.settings))
+        draft_new_topics(run.mirror, alignment)
     with run.graph.transaction() as transaction:
         mirror = run.mirror.within(transaction)
         if results is None:

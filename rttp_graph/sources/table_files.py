@@ -70,8 +70,11 @@ def _recognise(header: Iterable[object], origin: str) -> tuple[str, dict[str, in
     known = _known_columns(given)
     kind = "citations" if known & set(REQUIRED["citations"]) else "papers"
     positions: dict[str, int] = {}
+    spelt = set(map(_squeeze, given))
     for at, text in enumerate(given):
         name = COLUMNS.get(_squeeze(text))
+        if name and name in spelt and name != _squeeze(text):
+            continue  # beside "session", a "session title" is something else
         if name in positions:
             raise InputError(f"{origin}: two columns are both '{name}'. Remove or rename one.")
         if name:
@@ -206,8 +209,11 @@ def _read_json_lines(path: Path) -> list[TextTable]:
         try:
             record = json.loads(line) if line.strip() else {}
             records.append({_squeeze(name): _cell_text(value) for name, value in record.items()})
+            "".join(records[-1].values()).encode()  # an escape may stand for half a character
         except (ValueError, AttributeError, RecursionError):
-            raise InputError(f"{path}, row {number}: not a JSON object. Write one object a line.") from None
+            raise InputError(
+                f"{path}, row {number}: not a valid JSON object. Write one object a line."
+            ) from None
     return [table_from_frame(pd.DataFrame(records), str(path))]
 
 

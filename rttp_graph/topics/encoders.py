@@ -5,7 +5,7 @@ import logging
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ def load_encoder(name: str) -> Encode:
     folder = Path(name).expanduser()
     try:
         with _quiet():
-            return load_model(str(folder)) if folder.is_dir() else _load_published(name)
+            return load_model(str(folder) if folder.is_dir() else name)
     except Exception as error:  # the hub, the file formats and the model classes share no error type
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].split(". ")[0]
         if isinstance(error, HFValidationError):
@@ -38,9 +38,6 @@ def load_encoder(name: str) -> Encode:
 
 def load_model(name: str) -> Encode:
     return _plain_bert(name) or _sentence_transformer(name)
-
-
-_load_published = lru_cache(maxsize=1)(load_model)
 
 
 def _plain_bert(name: str) -> Bert | None:

@@ -1,6 +1,7 @@
 """Other servers, the schema, and read-only queries."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -72,6 +73,16 @@ def test_constraints_are_created_and_verified(graph, monkeypatch):
         schema.ensure_schema(graph)
     schema.ensure_schema(graph)
     assert len(cypher(graph, "SHOW CONSTRAINTS")) == len(LABELS)
+
+
+def test_several_first_runs_can_create_the_schema_together(graph):
+    for row in cypher(graph, "SHOW CONSTRAINTS YIELD name"):
+        cypher(graph, f"DROP CONSTRAINT {row['name']}")
+    cypher(graph, "MATCH (schema:RttpSchema) DELETE schema")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(schema.ensure_schema, [graph] * 3))
+    assert len(cypher(graph, "SHOW CONSTRAINTS")) == len(LABELS)
+    assert cypher(graph, "MATCH (schema:RttpSchema) RETURN schema.version AS version") == [{"version": 1}]
 
 
 def test_a_graph_from_a_newer_version_is_refused(graph, tmp_path):

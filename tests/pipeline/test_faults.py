@@ -16,6 +16,7 @@ from unittest.mock import patch
 import psutil
 import pytest
 
+import rttp_graph
 from rttp_graph.errors import RttpError, TransientError
 from rttp_graph.graph.claim import claim
 from rttp_graph.graph.connection import Graph, Transaction
@@ -26,6 +27,7 @@ from rttp_graph.pipeline.job import run_job
 from rttp_graph.pipeline.request import Request
 from rttp_graph.settings import Settings
 from rttp_graph.sources.tables import read_corpus
+from rttp_graph.storage import domain_folder
 from tests.commands import RTTP, rttp
 from tests.pipeline.small import QUICK, contents, results, save, small_tables
 
@@ -89,6 +91,16 @@ def test_a_run_killed_at_any_stage(graph, domain, refresh):
     assert contents(graph, domain) == refresh.expected
 
 
+def test_a_first_run_that_dies_shows_no_topics_and_its_drafts_are_replaced(graph, domain, refresh, tmp_path):
+    with in_mid_publication(sys.exit), pytest.raises(SystemExit):
+        rttp_graph.run(refresh.old, domain=domain, model="ewma", topics=9)
+    held = contents(graph, domain)
+    assert (len(held["DraftTopic"]), held["Topic"]) == (9, [])
+    for folder in (refresh.old, refresh.new):
+        run_on(graph, domain, folder, tmp_path)
+    assert contents(graph, domain) == refresh.expected
+
+
 def test_neo4j_killed_in_mid_write_or_out_of_disk(refresh, tmp_path, monkeypatch):
     monkeypatch.setenv("RTTP_HOME", str(tmp_path))
     server = LocalServer()
@@ -124,6 +136,16 @@ def test_storage_out_of_disk(graph, domain, refresh):
     assert results(graph, domain) == refresh.old_results
     rttp(*arguments)
     assert contents(graph, domain) == refresh.expected
+
+
+def test_damaged_storage_is_named_and_the_next_run_repairs_it(domain, refresh, home):
+    arguments = ["run", refresh.old, "--domain", domain, *QUICK]
+    backtest = ["backtest", "--domain", domain, "--models", "mey", "--origins", 1]
+    rttp(*arguments)
+    (domain_folder(home / "storage", domain) / "stages/corpus/papers.parquet").write_bytes(b"PAR1")
+    assert "Run the whole job again" in rttp(*backtest, fails=True).err
+    rttp(*arguments)
+    assert "mey" in rttp(*backtest).out
 
 
 class Cable:

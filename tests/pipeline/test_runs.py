@@ -255,6 +255,17 @@ def test_users_text_stays_text(graph, tmp_path, home):
     assert "'" + titles[0] in set(pd.read_csv(tmp_path / "papers.csv").title)
 
 
+def test_an_export_replaces_an_export_but_never_an_input_and_can_be_read_back(demo, tmp_path):
+    given = (save(tmp_path / "in", small_tables()[0]) / "papers.csv").read_bytes()
+    assert (
+        "not an earlier export" in rttp("export", "--domain", demo, "--out", tmp_path / "in", fails=True).err
+    )
+    assert (tmp_path / "in/papers.csv").read_bytes() == given
+    for _ in range(2):
+        rttp("export", "--domain", demo, "--out", tmp_path / "out")
+    pd.testing.assert_frame_equal(read_corpus([tmp_path / "out"]).papers, demo_corpus().papers)
+
+
 def test_other_domains_and_the_users_own_data_are_untouched(graph, domain, tmp_path):
     papers, _ = small_tables()
     for name in (domain, domain + "2"):

@@ -58,6 +58,7 @@ SAVED_FORMS = {
     "title above": as_text([["Our papers; by venue, year"], [], HEADER, *ROWS]),
     "separator hint": "sep=;\n" + as_text([HEADER, *ROWS], delimiter=";"),
     "empty rows": as_text([HEADER, [], ROWS[0], [""] * 6, *ROWS[1:], []]),
+    "another session column": as_text([["session_title", *HEADER], *(["x", *row] for row in ROWS)]),
     "repeated header": as_text([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "reversed": as_text([row[::-1] for row in [HEADER, *ROWS[::-1]]]),
     "short row": as_text([HEADER, *ROWS[:2], ROWS[2][:4], ROWS[3]]),
@@ -144,6 +145,12 @@ def test_a_wrong_file_names_its_place_and_cause(read, content, message):
 def test_a_file_that_is_not_what_its_name_says_is_refused(read, name):
     with pytest.raises(InputError, match=name):
         read(CLEAN, name)
+
+
+@pytest.mark.parametrize("line", ["[1]", "{", '{"venue": "V", "year": 2020, "title": "\\ud800"}'])
+def test_a_wrong_json_line_is_named(read, line):
+    with pytest.raises(InputError, match="row 2: not a valid JSON object"):
+        read("\n" + line, "papers.jsonl")
 
 
 def test_limits_refuse_large_files(read, monkeypatch):

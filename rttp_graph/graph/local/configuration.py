@@ -44,6 +44,7 @@ def jvm_options() -> list[str]:
     return [
         f"-Xmx{os.environ.get('RTTP_NEO4J_HEAP', '2500m')}",
         "-XX:+UseParallelGC",  # bulk loads are 10-30% faster than with the default collector
+        "-XX:NewRatio=3",  # a transaction's state lives long, so it needs room in the old generation
         "-XX:+ExitOnOutOfMemoryError",
         "-Dfile.encoding=UTF-8",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened),

@@ -1,0 +1,4 @@
+// New topics become visible, with the placements that were written for them beforehand.
+MATCH (topic:DraftTopic) WHERE topic.rttpId STARTS WITH $prefix
+REMOVE topic:DraftTopic
+SET topic:Topic
