@@ -14,7 +14,12 @@ from tests.pipeline.small import save, small_tables
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OWN_PAGES = [page for page in PAGES if page.stem not in ("queries", "report", "python")]
+OWN_PAGES = [
+    page
+    for page in PAGES
+    if page.stem not in ("queries", "report", "python")
+    and re.search(r"^(rttp |```cypher)", page.read_text(encoding="utf-8"), re.MULTILINE)
+]
 
 
 def blocks(page, language):
