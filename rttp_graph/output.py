@@ -54,6 +54,11 @@ def print_table(columns: Sequence[str], rows: Sequence[Row], title: str | None =
     console.print(table)
 
 
+def domain_title(domain: str, synthetic: bool) -> str:
+    """Generated data is marked wherever a domain's name heads its results."""
+    return f"{domain} (synthetic)" if synthetic else domain
+
+
 def printable(text: str) -> str:
     """Without the characters that a terminal would obey."""
     return CONTROL.sub(" ", text)

@@ -6,7 +6,7 @@ from rttp_graph.cli.options import say_notes
 from rttp_graph.errors import InputError
 from rttp_graph.graph.connection import Row
 from rttp_graph.graph.published import Published
-from rttp_graph.output import Format, print_rows, print_table
+from rttp_graph.output import Format, domain_title, print_rows, print_table
 
 BARS = "▁▂▃▄▅▆▇█"
 SPARKLINE_YEARS = 12
@@ -55,6 +55,6 @@ def _print_ranking(published: Published, forecasts: list[Row]) -> None:
         }
         for row in forecasts
     ]
-    name = state["domain"] + (" (synthetic)" if state["synthetic"] else "")
+    name = domain_title(state["domain"], state["synthetic"])
     title = f"{name}: share of {state['measure']} in {forecasts[0]['year']}, forecast by {state['model']}"
     print_table(list(rows[0]), rows, title)

@@ -3,7 +3,7 @@
 from rttp_graph.cli.options import say
 from rttp_graph.errors import InputError
 from rttp_graph.graph.library import answer, find_query, is_name, library, typed
-from rttp_graph.output import Format, print_rows, print_table
+from rttp_graph.output import Format, domain_title, print_rows, print_table
 
 TOPIC_COLUMNS = ("topic_id", "label")
 
@@ -32,7 +32,7 @@ def show_answer(text: str, domain: str | None, assignments: list[str], output: F
         print_rows(found.columns, found.rows, output)
     else:
         # What every row repeats goes in the title.
-        title = found.state["domain"] + (" (synthetic)" if found.state["synthetic"] else "")
+        title = domain_title(found.state["domain"], found.state["synthetic"])
         title, repeated = f"{title}, by {found.state['measure']}", list(PROVENANCE)
         if "topic" in library()[text].parameters and len({row["topic_id"] for row in found.rows}) == 1:
             title += ": {label} (topic {topic_id})".format_map(found.rows[0])

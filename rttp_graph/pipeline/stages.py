@@ -93,7 +93,6 @@ def stage(name: str) -> Callable[[Callable[[Run, Row, Corpus, Request], None]], 
 @stage("venues")
 def load_venues(run: Run, state: Row, corpus: Corpus, request: Request) -> None:
     """Venue and Edition nodes."""
-
     load.write_venues(run.mirror, corpus)
 
 
@@ -108,14 +107,12 @@ def load_sessions(run: Run, state: Row, corpus: Corpus, request: Request) -> Non
 @stage("papers")
 def load_papers(run: Run, state: Row, corpus: Corpus, request: Request) -> None:
     """Paper nodes with their citation counts, linked to editions and sessions."""
-
     load.write_papers(run.mirror, corpus)
 
 
 @stage("citations")
 def load_citations(run: Run, state: Row, corpus: Corpus, request: Request) -> None:
     """CITES relationships between the domain's papers."""
-
     load.write_citations(run.mirror, corpus)
 
 
@@ -141,7 +138,6 @@ def align_topics(run: Run, state: Row, corpus: Corpus, request: Request) -> None
 @stage("popularity")
 def sum_popularity(run: Run, state: Row, corpus: Corpus, request: Request) -> None:
     """Each topic's papers, citations and share by year, summed in Cypher. Published with the forecasts."""
-
     if corpus.papers.empty:
         return
     alignment = run.fetch("topics", Alignment, state["inputStamp"])
@@ -193,7 +189,6 @@ def _alignment_choices(state: Row, request: Request) -> str:
 
 
 def _describe(results: Results, state: Row, request: Request) -> Row:
-
     corpus, alignment, outlook = results.corpus, results.alignment, results.outlook
     return {
         "dataThrough": outlook.data_through,

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from rttp_graph.output import domain_title
+
 if TYPE_CHECKING:
     from rttp_graph.results import Results
 
@@ -83,7 +85,7 @@ class Findings:
 
     @property
     def name(self) -> str:
-        return self.domain + (" (synthetic)" if self.synthetic else "")
+        return domain_title(self.domain, self.synthetic)
 
     def topic(self, topic_id: int) -> Any:
         """Its row of `topics`, as a named tuple."""
