@@ -1,8 +1,9 @@
 """Progress on standard error. Bars show only on a terminal."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import length_hint
 from typing import TypeVar
 
 from rich.console import Console
@@ -11,13 +12,14 @@ Item = TypeVar("Item")
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def track(items: Sequence[Item], description: str) -> Iterator[Item]:
-    from rich.progress import track as rich_track
-
-    if len(items) < 2 or not stderr.is_terminal:
+def track(items: Iterable[Item], description: str, total: int = 0) -> Iterator[Item]:
+    total = total or length_hint(items)
+    if total < 2 or not stderr.is_terminal:
         yield from items
     else:
-        yield from rich_track(items, description, console=stderr, transient=True)
+        from rich.progress import track as rich_track
+
+        yield from rich_track(items, description, total, console=stderr, transient=True)
 
 
 @contextmanager

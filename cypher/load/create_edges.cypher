@@ -1,4 +1,5 @@
-UNWIND range(0, size($sources) - 1) AS at
-MATCH (source) WHERE elementId(source) = $sources[at]
-MATCH (target) WHERE elementId(target) = $targets[at]
-CREATE (source)-[edge:$($label)]->(target)
+// Each row is a target's element id, and those of its sources.
+UNWIND $rows AS row
+MATCH (target) WHERE elementId(target) = row[0]
+MATCH (source) WHERE elementId(source) IN row[1]
+CREATE (source)-[:$($label)]->(target)

@@ -1,5 +1,6 @@
-UNWIND range(0, size($sources) - 1) AS at
-MATCH (source) WHERE elementId(source) = $sources[at]
-MATCH (target) WHERE elementId(target) = $targets[at]
-MATCH (source)-[edge:$($label)]->(target)
-DELETE edge
+// Rows as for create_edges.
+UNWIND $rows AS row
+MATCH (target) WHERE elementId(target) = row[0]
+UNWIND row[1] AS element
+MATCH (source) WHERE elementId(source) = element
+CALL (source, target) { MATCH (source)-[edge:$($label)]->(target) DELETE edge }

@@ -1,5 +1,6 @@
-UNWIND range(0, size($sources) - 1) AS at
-MATCH (source) WHERE elementId(source) = $sources[at]
-MATCH (target) WHERE elementId(target) = $targets[at]
-MATCH (source)-[edge:$($label)]->(target)
-SET edge += $maps[at]
+// Rows as for create_edges_with_properties.
+UNWIND $rows AS row
+MATCH (target) WHERE elementId(target) = row[0]
+UNWIND row[1] AS pair
+MATCH (source) WHERE elementId(source) = pair[0]
+CALL (source, target, pair) { MATCH (source)-[edge:$($label)]->(target) SET edge += pair[1] }

@@ -2,8 +2,10 @@
 
 import os
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
@@ -31,7 +33,7 @@ def claim(graph: Graph, domain: str) -> Iterator[None]:
         with graph.explained():
             holder = session.begin_transaction(metadata, timeout=0)
             holder.run(statement("load/claim_domain"), id=key).consume()
-        graph.before_write = lambda: _confirm(holder, domain)
+        graph.before_write = partial(_confirm, holder, threading.Lock(), domain)
         yield
     finally:
         graph.before_write = lambda: None
@@ -39,10 +41,11 @@ def claim(graph: Graph, domain: str) -> Iterator[None]:
             session.close()
 
 
-def _confirm(holder: neo4j.Transaction, domain: str) -> None:
+def _confirm(holder: neo4j.Transaction, turn: threading.Lock, domain: str) -> None:
     """If the claim's connection was lost, another run may hold the domain by now."""
     try:
-        holder.run(statement("schema/ping")).consume()
+        with turn:
+            holder.run(statement("schema/ping")).consume()
     except (DriverError, Neo4jError):
         raise TransientError(
             f"The connection to Neo4j broke while writing {domain!r}. Run it again."

@@ -21,12 +21,17 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 class Runner(Protocol):
     """Runs named statements: each in a transaction of its own (`Graph`), or all in one (`Transaction`)."""
 
+    connections: int
+    """How many statements may run at once"""
+
     def read(self, name: str, /, label: str | None = None, **parameters: Any) -> list[Row]: ...
 
     def write(self, name: str, /, label: str | None = None, **parameters: Any) -> list[Row]: ...
 
 
 class Transaction:
+    connections = 1
+
     def __init__(self, transaction: neo4j.Transaction) -> None:
         self._transaction = transaction
 
@@ -41,6 +46,8 @@ class HaltedError(TransientError):
 
 
 class Graph:
+    connections = 2
+
     def __init__(self, address: Address | None = None) -> None:
         """By default NEO4J_URI's server; else the private one, started or restarted as needed."""
         self.before_write: Callable[[], object] = lambda: None

@@ -7,11 +7,14 @@ from rttp_graph.graph.mirror import Mirror
 
 
 def venue_keys(table: pd.DataFrame) -> pd.Series:
-    return table.venue.map({name: name.casefold() for name in table.venue.unique()}).astype(str)
+    codes, names = table.venue.factorize()
+    keys = pd.array([name.casefold() for name in names], "string[pyarrow]")
+    return pd.Series(keys.take(codes), table.index)
 
 
 def edition_keys(table: pd.DataFrame) -> pd.Series:
-    return table.year.astype(str) + ":" + venue_keys(table)
+    years = table.year.astype("int64[pyarrow]").astype("string[pyarrow]")
+    return years + ":" + venue_keys(table)
 
 
 def edges(sources: pd.Series, targets: pd.Series) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from rttp_graph.graph.connection import Row
-from rttp_graph.graph.mirror import Mirror
+from rttp_graph.graph.reader import Reader
 from rttp_graph.topics.alignment import Alignment, PreviousTopics
 
 
@@ -15,22 +15,22 @@ def alignment_columns(alignment: Alignment) -> str:
     return json.dumps({name: table.dtypes.astype(str).to_dict() for name, table in tables.items()})
 
 
-def read_previous(mirror: Mirror, state: Row) -> PreviousTopics | None:
+def read_previous(reader: Reader, state: Row) -> PreviousTopics | None:
     if "alignmentColumns" not in state:
         return None
     types = json.loads(state["alignmentColumns"])
 
     def placements(label: str, kind: str, table: str) -> pd.DataFrame:
         columns = [name for name in types[table] if name not in ("key", "topic_id", "kind")]
-        found = mirror.edge_table(label, kind, "Topic", columns)
+        found = reader.edge_table(label, kind, "Topic", columns)
         return found.rename(columns={"source": "key", "target": "topic_id"}).astype({"topic_id": "int64"})
 
     def typed(table: pd.DataFrame, name: str, order: str) -> pd.DataFrame:
         return table[list(types[name])].astype(types[name]).sort_values(order, ignore_index=True)
 
-    kinds = mirror.node_table("Session", ["kind"]).dropna()
+    kinds = reader.node_table("Session", ["kind"]).dropna()
     return PreviousTopics(
-        topics=typed(mirror.node_table("Topic", list(types["topics"])), "topics", "id"),
+        topics=typed(reader.node_table("Topic", list(types["topics"])), "topics", "id"),
         sessions=typed(
             kinds.merge(placements("Session", "ALIGNED_TO", "sessions"), "left"), "sessions", "key"
         ),

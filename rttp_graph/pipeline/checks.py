@@ -4,7 +4,7 @@ import pandas as pd
 
 from rttp_graph.corpus import MIN_COUNTED_SHARE, Corpus
 from rttp_graph.graph.load import edition_keys
-from rttp_graph.graph.mirror import Mirror
+from rttp_graph.graph.reader import Reader
 from rttp_graph.pipeline.guards import FEW
 
 SHRINKAGE = 0.1
@@ -13,16 +13,16 @@ JUMP = 1.5
 BASELINES = ("mey", "ewma", "last-year")
 
 
-def _editions_then_and_now(mirror: Mirror, corpus: Corpus) -> pd.DataFrame:
-    held = mirror.node_table("Edition", ["venue", "year", "papers", "papers_counted"]).infer_objects()
+def _editions_then_and_now(reader: Reader, corpus: Corpus) -> pd.DataFrame:
+    held = reader.node_table("Edition", ["venue", "year", "papers", "papers_counted"]).infer_objects()
     now = corpus.editions.set_index(edition_keys(corpus.editions))[["papers", "papers_counted"]].set_axis(
         ["papers_now", "counted_now"], axis=1
     )
     return held.join(now, on="key").fillna({"papers_now": 0})
 
 
-def shrunken_editions(mirror: Mirror, corpus: Corpus) -> list[str]:
-    editions = _editions_then_and_now(mirror, corpus)
+def shrunken_editions(reader: Reader, corpus: Corpus) -> list[str]:
+    editions = _editions_then_and_now(reader, corpus)
     return [
         f"{row.venue} {row.year} had {row.papers} papers and now has {row.papers_now:.0f}."
         for row in editions.itertuples()
@@ -30,11 +30,11 @@ def shrunken_editions(mirror: Mirror, corpus: Corpus) -> list[str]:
     ]
 
 
-def poor_coverage(mirror: Mirror, corpus: Corpus, has_service: bool) -> list[str]:
+def poor_coverage(reader: Reader, corpus: Corpus, has_service: bool) -> list[str]:
     """Editions whose counts were known and no longer are; and a citation service that knows too little."""
     faults = [
         f"{row.venue} {row.year} had {row.papers_counted} known counts and now has {row.counted_now:.0f}."
-        for row in _editions_then_and_now(mirror, corpus).dropna().itertuples()
+        for row in _editions_then_and_now(reader, corpus).dropna().itertuples()
         if min(row.papers_counted, row.papers_now) - row.counted_now > max(FEW, COVERAGE_DROP * row.papers)
     ]
     if has_service and (known := corpus.papers.citations.notna().mean()) < MIN_COUNTED_SHARE:
@@ -82,8 +82,8 @@ def discontinuities(corpus: Corpus) -> list[str]:
     return faults
 
 
-def lost_to_baselines(mirror: Mirror, model: str) -> list[str]:
-    errors = mirror.node_table("ModelSkill", ["rmse"]).set_index("key").rmse.dropna()
+def lost_to_baselines(reader: Reader, model: str) -> list[str]:
+    errors = reader.node_table("ModelSkill", ["rmse"]).set_index("key").rmse.dropna()
     return [
         f"On past years, {model} erred by {errors[model]:.4f} and {baseline} by {errors[baseline]:.4f}."
         for baseline in BASELINES

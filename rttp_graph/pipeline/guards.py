@@ -3,7 +3,8 @@
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
 from rttp_graph.graph.connection import Row
-from rttp_graph.graph.mirror import Mirror
+from rttp_graph.graph.reader import Reader
+from rttp_graph.keys import is_in
 
 LARGE_PART = 0.25
 FEW = 2  # removing this many is never a large part, however small the domain
@@ -20,11 +21,11 @@ def corpus_size(corpus: Corpus) -> Row:
     }
 
 
-def refuse_large_loss(mirror: Mirror, state: Row, corpus: Corpus) -> None:
+def refuse_large_loss(reader: Reader, state: Row, corpus: Corpus) -> None:
     if corpus.papers.empty:
         raise InputError(f"The input holds no papers. {REMEDY}")
-    held, size = mirror.nodes("Paper").keys, corpus_size(corpus)
-    losses = {"papers": (int((~held.isin(corpus.papers.key)).sum()), len(held))}
+    held, size = reader.nodes("Paper").keys, corpus_size(corpus)
+    losses = {"papers": (int((~is_in(held, corpus.papers.key)).sum()), len(held))}
     named = {
         "links": "citation links",
         "papersCounted": "citation counts",
@@ -35,5 +36,5 @@ def refuse_large_loss(mirror: Mirror, state: Row, corpus: Corpus) -> None:
     for things, (lost, total) in losses.items():
         if lost > max(FEW, LARGE_PART * total):
             raise InputError(
-                f"This would delete {lost:,} of {total:,} {things} in {mirror.domain!r}. {REMEDY}"
+                f"This would delete {lost:,} of {total:,} {things} in {reader.domain!r}. {REMEDY}"
             )

@@ -2,9 +2,9 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rttp_graph.graph import mirror as mirror_module
 from rttp_graph.graph.mirror import Mirror
 from rttp_graph.graph.schema import ensure_schema
+from tests.pipeline.small import last_transaction
 
 KEYS = st.sampled_from(["a", "b", "c", "d'", "é\uffff", "😀", "~"])
 VALUES = st.sampled_from([None, 0, 7, "", "x`y", ["a", "b"]])
@@ -12,36 +12,43 @@ VALUES = st.sampled_from([None, 0, 7, "", "x`y", ["a", "b"]])
 
 @st.composite
 def graphs(draw):
-    nodes = draw(st.dictionaries(KEYS, VALUES))
+    papers, words = draw(st.dictionaries(KEYS, VALUES)), draw(st.sets(KEYS))
     links = draw(st.dictionaries(st.tuples(KEYS, KEYS), VALUES, max_size=20))
-    return nodes, {ends: value for ends, value in links.items() if set(ends) <= set(nodes)}
+    kept = {
+        end: {(a, b): value for (a, b), value in links.items() if a in papers and b in keys}
+        for end, keys in {"Paper": papers, "Word": words}.items()
+    }
+    return papers, words, kept
 
 
 def test_any_sequence_of_writes_leaves_exactly_the_last_and_repeating_it_writes_nothing(graph, monkeypatch):
-    monkeypatch.setattr(mirror_module, "BATCH", 2)
+    for size in ("reader.BATCH", "mirror.NODE_BATCH", "mirror.EDGE_BATCH", "mirror.DELETE_BATCH"):
+        monkeypatch.setattr(f"rttp_graph.graph.{size}", 2)
     ensure_schema(graph)
 
-    def write(nodes, links):
+    def write(papers, words, links):
         mirror = Mirror(graph, "mirrored")
-        mirror.set_nodes("Paper", pd.DataFrame(list(nodes.items()), columns=["key", "value"], dtype=object))
-        rows = [(*ends, value) for ends, value in links.items()]
-        mirror.set_edges(
-            "Paper", "CITES", "Paper", pd.DataFrame(rows, columns=["a", "b", "value"], dtype=object)
-        )
-        return mirror.changes
+        mirror.set_nodes("Paper", pd.DataFrame(list(papers.items()), columns=["key", "value"], dtype=object))
+        mirror.set_nodes("Word", pd.DataFrame({"key": sorted(words)}))
+        for end, values in links.items():
+            rows = [(*ends, value) for ends, value in values.items()]
+            table = pd.DataFrame(rows, columns=["a", "b", "value"], dtype=object)
+            mirror.set_edges("Paper", "CITES", end, table)
+            mirror.set_edges("Paper", "USES", end, table[["a", "b"]])
 
     @settings(max_examples=30)
     @given(graphs())
     def check(wanted):
         write(*wanted)
-        reader = Mirror(graph, "mirrored")
-        nodes, links = (
-            reader.node_table("Paper", ["value"]),
-            reader.edge_table("Paper", "CITES", "Paper", ["value"]),
-        )
-        assert dict(nodes.to_numpy().tolist()) == wanted[0]
-        assert {(a, b): value for a, b, value in links.to_numpy().tolist()} == wanted[1]
-        assert write(*wanted) == 0
+        reader, (papers, _, links) = Mirror(graph, "mirrored"), wanted
+        assert dict(reader.node_table("Paper", ["value"]).to_numpy().tolist()) == papers
+        for end, values in links.items():
+            held = reader.edge_table("Paper", "CITES", end, ["value"]).to_numpy().tolist()
+            assert {(a, b): value for a, b, value in held} == values
+            assert set(reader.edge_table("Paper", "USES", end).itertuples(index=False)) == set(values)
+        before = last_transaction(graph)
+        write(*wanted)
+        assert last_transaction(graph) == before
 
     check()
-    write({}, {})
+    write({}, set(), {})
