@@ -45,6 +45,10 @@ class HaltedError(TransientError):
     """After a failed write to its disk, Neo4j refuses all work until it is restarted."""
 
 
+class DeadlockError(TransientError):
+    """The statement was rolled back in favour of another, each time that it was tried."""
+
+
 class Graph:
     connections = 2
 
@@ -69,6 +73,7 @@ class Graph:
                 auth=(self.address.username, self.address.password),
                 connection_timeout=10,
                 max_transaction_retry_time=RETRY_SECONDS,
+                initial_retry_delay=0.02,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -148,6 +153,8 @@ class Graph:
                     f"Neo4j at {uri} has halted, perhaps on a full disk. Make room, restart it if it is "
                     "your own server, and try again."
                 ) from None
+            if "Deadlock" in (error.code or ""):
+                raise DeadlockError(f"{cause} Try again.") from None
             if "Memory" in (error.code or ""):
                 raise RttpError(f"{cause} Raise its heap (RTTP_NEO4J_HEAP for the private server).") from None
             kind = TransientError if error.is_retryable() else RttpError

@@ -1,19 +1,18 @@
 """Make the graph hold given tables, by comparing with what it has and writing only the difference."""
 
-import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rttp_graph.graph.connection import Row, Runner
+from rttp_graph.graph.connection import DeadlockError, Row, Runner
 from rttp_graph.graph.model import CORPUS_LABELS, property_name
 from rttp_graph.graph.reader import NO_EDGES, Edges, Nodes, Reader
 from rttp_graph.keys import positions
 
-NODE_BATCH = 10_000
-EDGE_BATCH = 20_000
+WRITE_BATCH = 10_000
 DELETE_BATCH = 2_000  # each takes its relationships along
 
 
@@ -34,10 +33,6 @@ class EdgeChanges:
 
 
 class Mirror(Reader):
-    def __init__(self, runner: Runner, domain: str) -> None:
-        super().__init__(runner, domain)
-        self._edge_writer = threading.Lock()  # two would deadlock, even on separate nodes
-
     def within(self, transaction: Runner) -> "Mirror":
         inner = Mirror(transaction, self.domain)
         held = {label: self._known[label] for label in CORPUS_LABELS if label in self._known}
@@ -53,8 +48,7 @@ class Mirror(Reader):
         elements = np.append(held.elements, "")[found]
 
         def delete(batch: np.ndarray) -> None:
-            with self._edge_writer:
-                self.runner.write("load/delete_nodes", label, elements=batch.tolist(), prefix=self.prefix)
+            self.runner.write("load/delete_nodes", label, elements=batch.tolist(), prefix=self.prefix)
 
         def update(batch: np.ndarray) -> None:
             rows = [
@@ -71,9 +65,9 @@ class Mirror(Reader):
 
         if prune:
             unwanted = np.delete(held.elements, found[found >= 0])
-            self._in_batches(delete, unwanted, f"Removing {label}", DELETE_BATCH)
-        self._in_batches(update, _changed(found, values, wanted), f"Updating {label}", NODE_BATCH)
-        self._in_batches(create, np.flatnonzero(found < 0), f"Writing {label}", NODE_BATCH)
+            self._write_batches(delete, unwanted, f"Removing {label}", DELETE_BATCH)
+        self._write_batches(update, _changed(found, values, wanted), f"Updating {label}", WRITE_BATCH)
+        self._write_batches(create, np.flatnonzero(found < 0), f"Writing {label}", WRITE_BATCH)
         if prune:
             self._known[label] = Nodes(keys, elements, all_new=bool((found < 0).all()))
         else:
@@ -107,7 +101,7 @@ class Mirror(Reader):
         self._write_edges(create, "Writing", changes.added, changes)
 
     def _write_edges(self, statement: str, action: str, edges: Edges, changes: EdgeChanges) -> None:
-        """Grouped by target, which the server then finds and locks once."""
+        """Grouped by target, which the server then finds once, and which two batches rarely share."""
 
         def write(batch: np.ndarray) -> None:
             source, target, values = edges.take(batch)
@@ -118,11 +112,26 @@ class Mirror(Reader):
             starts = np.flatnonzero(np.diff(target, prepend=-1)).tolist()
             groups = zip(changes.targets.elements[target[starts]], starts, [*starts[1:], None], strict=True)
             rows = [(own, ends[start:end]) for own, start, end in groups]
-            with self._edge_writer:
-                self.runner.write(statement, changes.kind, rows=rows)
+            self.runner.write(statement, changes.kind, rows=rows)
 
         order = np.argsort(edges.target, kind="stable")
-        self._in_batches(write, order, f"{action} {changes.kind}", EDGE_BATCH)
+        self._write_batches(write, order, f"{action} {changes.kind}", WRITE_BATCH)
+
+    def _write_batches(
+        self, write: Callable[[np.ndarray], None], items: np.ndarray, description: str, size: int
+    ) -> None:
+        """Two writers can deadlock even on separate nodes. A batch that keeps losing is written alone."""
+        postponed = []
+
+        def attempt(batch: np.ndarray) -> None:
+            try:
+                write(batch)
+            except DeadlockError:
+                postponed.append(batch)
+
+        self._in_batches(attempt, items, description, size)
+        for batch in postponed:
+            write(batch)
 
 
 def _properties(table: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:

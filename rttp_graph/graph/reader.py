@@ -93,7 +93,7 @@ class Reader:
     def _in_batches(
         self, work: Callable[[np.ndarray], Result], items: np.ndarray, description: str, size: int
     ) -> list[Result]:
-        """While the server works on one batch, the next is prepared or sent."""
+        """As many at once as the runner has connections."""
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         pool = ThreadPoolExecutor(self.runner.connections)
         try:

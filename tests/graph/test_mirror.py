@@ -2,6 +2,8 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rttp_graph.graph.connection import DeadlockError, Graph
+from rttp_graph.graph.domains import census
 from rttp_graph.graph.mirror import Mirror
 from rttp_graph.graph.schema import ensure_schema
 from tests.pipeline.small import last_transaction
@@ -22,7 +24,7 @@ def graphs(draw):
 
 
 def test_any_sequence_of_writes_leaves_exactly_the_last_and_repeating_it_writes_nothing(graph, monkeypatch):
-    for size in ("reader.BATCH", "mirror.NODE_BATCH", "mirror.EDGE_BATCH", "mirror.DELETE_BATCH"):
+    for size in ("reader.BATCH", "mirror.WRITE_BATCH", "mirror.DELETE_BATCH"):
         monkeypatch.setattr(f"rttp_graph.graph.{size}", 2)
     ensure_schema(graph)
 
@@ -52,3 +54,25 @@ def test_any_sequence_of_writes_leaves_exactly_the_last_and_repeating_it_writes_
 
     check()
     write({}, set(), {})
+
+
+def test_writers_that_deadlock_still_write_every_relationship_once(server, domain, monkeypatch):
+    monkeypatch.setattr("rttp_graph.graph.connection.RETRY_SECONDS", 0)
+    monkeypatch.setattr("rttp_graph.graph.mirror.WRITE_BATCH", 300)
+    keys = pd.DataFrame({"key": map(str, range(90))})
+    links = keys.merge(keys, "cross")
+    with Graph(server.address()) as graph:
+        ensure_schema(graph)
+        mirror, write, lost = Mirror(graph, domain), graph.write, []
+
+        def losing(*arguments, **parameters):
+            if len(lost) < 3:
+                lost.append(parameters)
+                raise DeadlockError
+            return write(*arguments, **parameters)
+
+        mirror.set_nodes("Paper", keys)
+        monkeypatch.setattr(graph, "write", losing)
+        mirror.set_edges("Paper", "CITES", "Paper", links)
+        assert census(graph, domain)["links"] == len(links)
+        assert len(Mirror(graph, domain).edge_table("Paper", "CITES", "Paper")) == len(links)
