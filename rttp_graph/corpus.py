@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from rttp_graph.errors import InputError
+from rttp_graph.keys import is_in
 from rttp_graph.settings import Measure
 
 # With counts for fewer papers than this, citation shares would describe those few, not the field.
@@ -73,8 +74,8 @@ class Corpus:
         """Papers and links up to `year`. The `citations` column keeps today's counts."""
         papers = self.papers[self.papers.year <= year].reset_index(drop=True)
         links, received = self.links, self.received
-        links = links[(links.year <= year) & links.citing.isin(papers.key) & links.cited.isin(papers.key)]
-        received = received[(received.year <= year) & received.key.isin(papers.key)]
+        links = links[(links.year <= year) & is_in(links.citing, papers.key) & is_in(links.cited, papers.key)]
+        received = received[(received.year <= year) & is_in(received.key, papers.key)]
         return replace(
             self, papers=papers, links=links.reset_index(drop=True), received=received.reset_index(drop=True)
         )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rttp_graph.corpus import Corpus
 from rttp_graph.forecasting.outlook import Outlook
+from rttp_graph.keys import positions
 from rttp_graph.topics.alignment import Alignment
 
 MOST_CITED = 10
@@ -48,10 +49,11 @@ class Results:
 
     def citation_flow(self) -> pd.DataFrame:
         """source, target, links, and their share of the source's references."""
-        topic = self.placed.set_index("key").topic_id
-        links = self.corpus.links
-        ends = pd.DataFrame({"source": links.citing.map(topic), "target": links.cited.map(topic)}).dropna()
-        flow = ends.astype("int64").groupby(["source", "target"]).size().reset_index(name="links")
+        placed, links = self.placed, self.corpus.links
+        source, target = positions(links.citing, placed.key), positions(links.cited, placed.key)
+        topic = placed.topic_id.to_numpy()
+        ends = pd.DataFrame({"source": topic[source], "target": topic[target]})[(source >= 0) & (target >= 0)]
+        flow = ends.groupby(["source", "target"]).size().reset_index(name="links")
         return flow.assign(share=flow.links / flow.groupby("source").links.transform("sum"))
 
     def topics_by_venue(self) -> pd.DataFrame:

@@ -32,6 +32,8 @@ def main() -> None:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | os.PathLike) else ""
         _fail(f"{place}{error.strerror or error}. Check the path, its permissions and free disk space.")
+    finally:
+        gc.freeze()  # or leaving takes half a second, to collect torch's objects
 
 
 def _fail(message: str) -> None:

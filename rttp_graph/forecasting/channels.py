@@ -3,12 +3,11 @@
 from enum import IntEnum
 
 import numpy as np
-from scipy import sparse
 from scipy.special import softmax
 
 from rttp_graph.forecasting.history import History, shares_of
 from rttp_graph.forecasting.venues import Editions
-from rttp_graph.topics.vectors import centres, chunks, membership, nearest, spread
+from rttp_graph.topics.vectors import centres, nearest, spread
 
 # Of the softmax over a paper's similarities to the topics, in their standard deviations.
 SOFT_SHARPNESS = 3.0
@@ -16,6 +15,7 @@ NEAR_SHARPNESS = 0.7
 LIFT_DECAY = 0.7
 CITED_YEARS = 3  # citations received count while the cited paper is this young
 SAMPLE_PAPERS = 3000
+CACHED_PAPERS = 2000  # their vectors fit the processor's cache
 
 
 class Channel(IntEnum):
@@ -40,18 +40,21 @@ def channels(editions: Editions) -> np.ndarray:
     topics = history.papers.topic.to_numpy()
     topic_of_row = np.full(len(history.vectors), -1)
     topic_of_row[history.papers.row] = topics
-    return _channels(editions, centres(history.vectors, topic_of_row, len(history.topic_ids)), topics)
+    soft, _ = _memberships(editions, [centres(history.vectors, topic_of_row, len(history.topic_ids))])
+    return _channels(editions, soft[0], topics)
 
 
-def recut_channels(editions: Editions, step: int, random: np.random.Generator) -> np.ndarray:
-    """The same for as many random topics, found from the papers up to year number `step`.
+def recut_channels(editions: Editions, steps: list[int], random: np.random.Generator) -> list[np.ndarray]:
+    """The same for as many random topics, found from the papers up to each of the year numbers `steps`.
 
     Topics that were fitted to later papers too would teach that whatever has been small must grow.
     """
-    history = editions.history
-    earlier = history.papers.row.to_numpy()[: np.searchsorted(history.step, step, side="right")]
-    sample = history.vectors[spread(earlier, SAMPLE_PAPERS)]
-    return _channels(editions, _random_centres(sample, len(history.topic_ids), random))
+    history, cuts = editions.history, []
+    for step in steps:
+        earlier = history.papers.row.to_numpy()[: np.searchsorted(history.step, step, side="right")]
+        sample = history.vectors[spread(earlier, SAMPLE_PAPERS)]
+        cuts.append(_random_centres(sample, len(history.topic_ids), random))
+    return [_channels(editions, *cut) for cut in zip(*_memberships(editions, cuts), strict=True)]
 
 
 def _random_centres(vectors: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
@@ -61,21 +64,31 @@ def _random_centres(vectors: np.ndarray, count: int, random: np.random.Generator
     return middles
 
 
-def _channels(editions: Editions, middles: np.ndarray, topics: np.ndarray | None = None) -> np.ndarray:
-    """Years by topics by channels. Without `topics`, each paper is in that of its nearest centre."""
-    history, count = editions.history, len(middles)
-    rows, weights = history.papers.row.to_numpy(), editions.impact
-    deviation = (history.vectors[spread(rows, SAMPLE_PAPERS // 4)] @ middles.T).std()
-    soft, closest = np.zeros((len(editions), 3, count)), []
-    for part in chunks(len(rows)):
-        similarity = history.vectors[rows[part]] @ (middles.T / max(deviation, 1e-3))
-        closest.append(similarity.argmax(axis=1))
-        in_edition: sparse.csr_array = membership(editions.of_paper[part], len(editions))
-        near = softmax(NEAR_SHARPNESS * similarity, axis=1)
-        soft[:, 0] += in_edition @ softmax(SOFT_SHARPNESS * similarity, axis=1)
-        soft[:, 1] += in_edition @ near
-        soft[:, 2] += in_edition @ (near * weights[part, None].astype("float32"))
-    topics = np.concatenate(closest) if topics is None else topics
+def _memberships(editions: Editions, cuts: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """For each cut's centres: soft tallies (editions by three kinds by topics), and each paper's nearest."""
+    vectors, rows = editions.history.vectors, editions.history.papers.row.to_numpy()
+    sample = vectors[spread(rows, SAMPLE_PAPERS // 4)]
+    scaled = [middles / max((sample @ middles.T).std(), 1e-3) for middles in cuts]
+    soft = np.zeros((len(cuts), len(editions), 3, len(cuts[0])))
+    closest = np.empty((len(cuts), len(rows)), np.int32)
+    order = np.argsort(editions.of_paper, kind="stable")
+    for part in np.array_split(order, len(order) // CACHED_PAPERS + 1):
+        held, starts = np.unique(editions.of_paper[part], return_index=True)
+        block, weights = vectors[rows[part]].T, editions.impact[part].astype("float32")
+        for cut, middles in enumerate(scaled):
+            similarity = middles @ block  # topics by papers, since sums along a short last axis are slow
+            closest[cut, part] = similarity.argmax(axis=0)
+            near = softmax(NEAR_SHARPNESS * similarity, axis=0)
+            for kind, parts in enumerate(
+                (softmax(SOFT_SHARPNESS * similarity, axis=0), near, near * weights)
+            ):
+                soft[cut, held, kind] += np.add.reduceat(parts, starts, axis=1).T
+    return soft, closest
+
+
+def _channels(editions: Editions, soft: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """Years by topics by channels."""
+    history, weights = editions.history, editions.impact
     papers, score = editions.shares(None, topics), editions.shares(weights, topics)
     soft_papers, near_papers, near_score = editions.at_expected_mix(soft).transpose(1, 0, 2)
     settled = editions.maturity

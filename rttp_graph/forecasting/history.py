@@ -8,6 +8,7 @@ import pandas as pd
 
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
+from rttp_graph.keys import positions
 from rttp_graph.settings import Measure
 from rttp_graph.topics.alignment import Alignment
 
@@ -34,7 +35,7 @@ class History:
         topic_ids = alignment.topics.id.to_numpy("int64")
         topic = pd.Index(topic_ids).get_indexer(alignment.papers.topic_id.fillna(0).to_numpy("int64"))
         topical = alignment.sessions.key[alignment.sessions.kind == "topical"]
-        session = pd.Index(topical).get_indexer(corpus.papers.session_key)
+        session = positions(corpus.papers.session_key, topical)
         row = np.arange(len(topic))
         papers = corpus.papers[["year", "citations"]].assign(
             venue=corpus.papers.venue.astype("category"),
@@ -43,7 +44,7 @@ class History:
             row=row,
         )
         papers = papers[topic >= 0].sort_values(["year", "venue", "row"], ignore_index=True)
-        cited = pd.Index(corpus.papers.key.iloc[papers.row]).get_indexer(corpus.received.key)
+        cited = positions(corpus.received.key, corpus.papers.key.iloc[papers.row])
         received = corpus.received[["year", "citations"]].assign(paper=cited)[cited >= 0]
         dated = frozenset(year for year in papers.year.unique().tolist() if corpus.is_dated_at(year))
         return cls(topic_ids, measure, papers, alignment.paper_vectors, received, dated)

@@ -29,9 +29,8 @@ class Windows:
 def training_windows(editions: Editions, noise: Noise, eta: int, random: np.random.Generator) -> Windows:
     years = len(editions.age)
     parts: list[tuple[np.ndarray, ...]] = []
-    for number in range(RECUTS):
-        first = years - 2 - number % min(CUT_YEARS, years - 2)
-        channels = recut_channels(editions, first, random)
+    firsts = [years - 2 - number % min(CUT_YEARS, years - 2) for number in range(RECUTS)]
+    for first, channels in zip(firsts, recut_channels(editions, firsts, random), strict=True):
         signals = Signals.of(channels, editions, noise, eta)
         origins = np.arange(first, min(first + LATER_WINDOWS, years - 1))
         later = channels[_targets(origins).clip(max=years - 1), :, Channel.SCORE].transpose(0, 2, 1)

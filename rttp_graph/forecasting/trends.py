@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special  # not scipy.stats, whose import takes longer than all the forecasts
 
 from rttp_graph.forecasting.channels import score_shares
 from rttp_graph.forecasting.impact import impact
@@ -85,8 +85,7 @@ def _judge(editions: Editions) -> tuple[np.ndarray, np.ndarray]:
     young = ages <= min(EMERGING_YEARS, len(series.years) - 2)
     arrival = np.where(young, _arrival_chance(series, clumps, ages), 1.0)
     chances = np.stack([long.chance, SHORT_PENALTY * short.chance, SHORT_PENALTY * arrival])
-    sure = stats.false_discovery_control(chances.min(axis=0)) <= FALSE_DISCOVERY_RATE
-    by_long, by_short, by_arrival = chances <= chances.min(axis=0)[sure].max(initial=-1)
+    by_long, by_short, by_arrival = chances <= discovery_threshold(chances.min(axis=0))
     by_short &= short.holds
     by_long &= long.holds & (np.sign(long.z) * short.z > -MAX_Z_AGAINST)  # unless it has since turned
     change = np.where(by_short & ~by_long, short.change, long.change)
@@ -94,6 +93,14 @@ def _judge(editions: Editions) -> tuple[np.ndarray, np.ndarray]:
     emerging = young & (change > 0) & (moving | by_arrival)
     names = ["emerging", "rising", "fading"]
     return np.select([emerging, moving & (change > 0), moving], names, "steady"), change
+
+
+def discovery_threshold(chances: np.ndarray) -> float:
+    """The largest p-value that passes Benjamini and Hochberg's procedure, or -1."""
+    ranked = np.sort(chances)
+    return ranked[ranked <= FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / len(ranked)].max(
+        initial=-1
+    )
 
 
 def _test_slopes(series: _Series, clumps: np.ndarray) -> _Slopes:
@@ -105,7 +112,7 @@ def _test_slopes(series: _Series, clumps: np.ndarray) -> _Slopes:
     scatter = (freedom * own + POOLED_FREEDOM * own.mean()) / (freedom + POOLED_FREEDOM)
     variance = sampling * np.maximum(scatter, 0.5)
     z = series.z(variance)
-    chance = 2 * stats.t.sf(np.abs(z), freedom + min(POOLED_FREEDOM, freedom * (len(level) - 1)))
+    chance = 2 * special.stdtr(freedom + min(POOLED_FREEDOM, freedom * (len(level) - 1)), -np.abs(z))
     change = series.slope / np.maximum(level, 1e-6)
     holds = np.abs(change) >= MIN_YEARLY_CHANGE
     for others in ~np.eye(len(series.years), dtype=bool):

@@ -1,39 +1,26 @@
 """Write a run's topics, popularity and forecasts."""
 
-from collections.abc import Iterator
 from typing import get_args
-
-import pandas as pd
 
 from rttp_graph.forecasting.impact import judging_years
 from rttp_graph.graph.load import edges, venue_keys
-from rttp_graph.graph.mirror import Mirror
+from rttp_graph.graph.mirror import EdgeChanges, Mirror
 from rttp_graph.results import Results
 from rttp_graph.settings import Measure
-from rttp_graph.topics.alignment import Alignment
 
 CHANGES = {"split": "SPLIT_INTO", "merge": "MERGED_INTO"}
 
 
-def draft_new_topics(mirror: Mirror, alignment: Alignment) -> None:
-    """Place papers in new topics ahead of publication, under a label that no reader asks for.
-
-    A million placements would not fit in the transaction that publishes.
-    """
-    ids = alignment.topics.id
-    new = ids[~ids.astype(str).isin([*mirror.nodes("Topic").keys, *mirror.nodes("FormerTopic").keys])]
-    mirror.set_nodes("DraftTopic", pd.DataFrame({"key": new}))
-    for label, kind, placements in _placements(alignment):
-        mirror.set_edges(label, kind, "DraftTopic", placements[placements.topic_id.isin(new)])
-
-
-def publish(mirror: Mirror, results: Results) -> None:
-    """Call this inside one transaction, after `draft_new_topics`."""
+def publish(mirror: Mirror, results: Results, placements: list[EdgeChanges]) -> None:
+    """Call this inside one transaction, with what `draft_placements` has left to do."""
     topics = results.topics()
-    mirror.runner.write("load/adopt_drafts", prefix=mirror.prefix)
+    for changes in placements:
+        mirror.apply(changes)
+    for step in ("load/succeed_topics", "load/adopt_drafts"):
+        mirror.runner.write(step, prefix=mirror.prefix)
     _keep_topics(mirror, topics.id.tolist())
     mirror.set_nodes("Topic", topics.assign(key=topics.id))
-    _write_placements(mirror, results)
+    _write_summaries(mirror, results)
     _write_popularity(mirror, results)
     _write_forecasts(mirror, results)
     _write_lineage(mirror, results)
@@ -42,7 +29,7 @@ def publish(mirror: Mirror, results: Results) -> None:
 def withdraw(mirror: Mirror) -> None:
     """For a domain that was emptied on purpose. Its ledger stays."""
     _keep_topics(mirror, [])
-    for label in ("DraftTopic", "TopicYear", "ModelSkill"):
+    for label in ("TopicYear", "ModelSkill"):
         mirror.delete_nodes(label)
     mirror.runner.write("load/close_forecasts", prefix=mirror.prefix, current=[], dataThrough=None)
 
@@ -52,22 +39,13 @@ def _keep_topics(mirror: Mirror, ids: list[int]) -> None:
     mirror.runner.write("load/revive_topics", prefix=mirror.prefix, ids=ids)
 
 
-def _write_placements(mirror: Mirror, results: Results) -> None:
+def _write_summaries(mirror: Mirror, results: Results) -> None:
     sessions, venues = results.alignment.sessions, results.topics_by_venue()
     mirror.set_nodes("Session", sessions[["key", "kind"]])
-    for label, kind, placements in _placements(results.alignment):
-        mirror.set_edges(label, kind, "Topic", placements)
     mirror.set_edges("Topic", "NEAR", "Topic", results.alignment.near)
     mirror.set_edges("Topic", "CITES_TOPIC", "Topic", results.citation_flow())
     mirror.set_edges("Topic", "AT_VENUE", "Venue", venues.assign(venue=venue_keys(venues)))
     mirror.set_edges("Topic", "MOST_CITED", "Paper", results.leading_papers())
-
-
-def _placements(alignment: Alignment) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """The label, the relationship and its rows, for sessions and for papers."""
-    sessions = alignment.sessions.drop(columns="kind")
-    for label, kind, table in (("Session", "ALIGNED_TO", sessions), ("Paper", "ABOUT", alignment.papers)):
-        yield label, kind, table.dropna(subset="topic_id").set_index(["key", "topic_id"]).reset_index()
 
 
 def _write_popularity(mirror: Mirror, results: Results) -> None:

@@ -17,8 +17,9 @@ from rttp_graph.errors import InputError
 from rttp_graph.graph import aggregates, load
 from rttp_graph.graph.connection import Row
 from rttp_graph.graph.domains import census, holds_results_of, update_domain
+from rttp_graph.graph.drafts import discard_drafts, draft_placements
 from rttp_graph.graph.previous import alignment_columns, read_previous
-from rttp_graph.graph.publish import draft_new_topics, publish, withdraw
+from rttp_graph.graph.publish import publish, withdraw
 from rttp_graph.pipeline.guards import corpus_size, refuse_large_loss
 from rttp_graph.pipeline.request import Request
 from rttp_graph.pipeline.run import Run, input_stamp
@@ -155,21 +156,22 @@ def forecast_topics(run: Run, state: Row, corpus: Corpus, request: Request) -> N
         alignment = run.fetch("topics", Alignment, state["inputStamp"])
         popularity = run.fetch("popularity", Popularity, state["inputStamp"]).table
         results = Results(corpus, alignment, popularity, forecast(corpus, alignment, request.settings))
-        draft_new_topics(run.mirror, alignment)
+        placements = draft_placements(run.mirror, alignment)
     with run.graph.transaction() as transaction:
         mirror = run.mirror.within(transaction)
         if results is None:
             withdraw(mirror)
         else:
-            publish(mirror, results)
+            publish(mirror, results, placements)
         outcome = _describe(results, state, request) if results else {"dataThrough": None}
         outcome |= {
             "revision": state.get("revision", 0) + 1,
-            "census": json.dumps(census(transaction, run.domain)),
+            "census": json.dumps(census(transaction, run.domain) | {"drafts": 0}),
         }
         update_domain(run.graph, run.domain, publishing=True)  # our readers wait while the commit applies
         update_domain(transaction, run.domain, **outcome, stagesDone=len(STAGES), complete=True)
     update_domain(run.graph, run.domain, publishing=None)
+    discard_drafts(run.graph, run.mirror.prefix)
 
 
 def _alignment_choices(state: Row, request: Request) -> str:

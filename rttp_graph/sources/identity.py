@@ -63,9 +63,11 @@ def _tidy(papers: pd.DataFrame) -> pd.DataFrame:
     rows = given.reset_index(drop=True).astype({"year": "int64", "citations": "float64"})
     for column in ("venue", "session", "title", "abstract", "doi"):
         text = rows[column].astype("string[pyarrow]").fillna("")
-        rows[column] = (
-            text.str.replace("\r\n", "\n", regex=False).str.normalize("NFC").str.strip().astype(str)
-        )
+        text = text.str.replace("\r\n", "\n", regex=False)
+        accented = text.str.contains(r"[^\x00-\x7f]")
+        if accented.any():
+            text[accented] = text[accented].str.normalize("NFC")
+        rows[column] = text.str.strip().astype(str)
     rows["doi"] = normalise_dois(rows.doi).astype(str)
     rows["venue"] = _commonest_spelling(rows.venue)
     return rows

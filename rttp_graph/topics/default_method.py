@@ -5,6 +5,7 @@ import pandas as pd
 
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
+from rttp_graph.keys import positions
 from rttp_graph.settings import Settings
 from rttp_graph.topics import clustering, space
 from rttp_graph.topics.alignment import Lexicon, PreviousTopics
@@ -33,7 +34,7 @@ def align_by_default(
 ) -> Draft:
     """`headings` holds the sessions' clean titles, and `given_kinds` the user's word on them, by row."""
     encoder = encoder_name(settings)
-    session_of = pd.Index(corpus.sessions.key).get_indexer(corpus.papers.session_key)
+    session_of = positions(corpus.papers.session_key, corpus.sessions.key)
     kinds = kinds_by_wording(corpus, headings)
     kinds[list(given_kinds)] = list(given_kinds.values())
     is_given = np.isin(np.arange(len(kinds)), list(given_kinds))

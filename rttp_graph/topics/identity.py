@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from rttp_graph.keys import positions
 from rttp_graph.topics.alignment import PreviousTopics
 
 SAME_TOPIC = 0.3
@@ -16,7 +17,7 @@ NOTABLE_FLOW = 0.25
 def previous_ids(keys: pd.Series, placed: pd.DataFrame) -> np.ndarray:
     """The topic that `placed` (key, topic_id) gives each key."""
     ids = placed.topic_id.astype("Int64").to_numpy("int64", na_value=0)
-    return np.append(ids, 0)[pd.Index(placed.key).get_indexer(keys)]
+    return np.append(ids, 0)[positions(keys, placed.key)]
 
 
 def title_sums(titles: pd.Series) -> np.ndarray:
@@ -29,7 +30,7 @@ def without_retitled(previous: PreviousTopics, keys: pd.Series, sums: np.ndarray
     """A paper whose title has changed is placed like a new one."""
     if "title_sum" not in previous.papers:
         return previous
-    current = np.append(sums, -1)[pd.Index(keys).get_indexer(previous.papers.key)]
+    current = np.append(sums, -1)[positions(previous.papers.key, keys)]
     return replace(previous, papers=previous.papers[previous.papers.title_sum.to_numpy() == current])
 
 

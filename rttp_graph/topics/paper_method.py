@@ -1,10 +1,10 @@
 """The topic alignment strategy (TAS) of Wang et al. 2022, section 4.1, as published."""
 
 import numpy as np
-import pandas as pd
 
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
+from rttp_graph.keys import positions
 from rttp_graph.settings import Settings
 from rttp_graph.topics.alignment import Lexicon, PreviousTopics
 from rttp_graph.topics.clustering import sessions_per_edition
@@ -35,7 +35,7 @@ def align_as_published(
     vectors = embed(sessions.heading.tolist(), encoder_name(settings))
     distances = euclidean(vectors)
     shorten(distances, sessions.key, lexicon)
-    session_of = pd.Index(sessions.key).get_indexer(corpus.papers.session_key)
+    session_of = positions(corpus.papers.session_key, sessions.key)
     topics = np.zeros(len(sessions), np.int64)
     if previous and not realign:
         topics = previous_ids(sessions.key, previous.sessions)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from rttp_graph.keys import positions
 from rttp_graph.topics.embeddings import embed
 from rttp_graph.topics.vectors import centres, chunks, neighbours, spread, unit, with_blank
 from rttp_graph.topics.words import STOP_WORDS, singular
@@ -61,11 +62,7 @@ def text_vectors(
 
 
 def link_matrix(keys: pd.Series, links: pd.DataFrame) -> sparse.csr_array:
-    known = pa.array(keys, pa.large_string())
-    citing, cited = (
-        pc.index_in(pa.array(links[end], pa.large_string()), known).fill_null(-1).to_numpy()
-        for end in ("citing", "cited")
-    )
+    citing, cited = positions(links.citing, keys), positions(links.cited, keys)
     inside = (citing >= 0) & (cited >= 0)
     ones = np.ones(inside.sum(), np.float32)
     directed = sparse.csr_array((ones, (citing[inside], cited[inside])), shape=(len(keys), len(keys)))

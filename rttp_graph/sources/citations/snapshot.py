@@ -8,6 +8,7 @@ import pandas as pd
 from upath import UPath
 
 from rttp_graph.corpus import Corpus
+from rttp_graph.keys import is_in
 from rttp_graph.sources.citations.ledger import table_works, works_table
 from rttp_graph.sources.citations.source import Answers, Work
 from rttp_graph.storage import read_table, write_table
@@ -65,7 +66,7 @@ def with_citations(corpus: Corpus, snapshot: Snapshot) -> Corpus:
     now = snapshot.counted_on.year
     window = _window_start(works, published, now) if snapshot.source == "openalex" else None
     received = [row for key, work in works.items() for row in _dated(key, work, published[key], window, now)]
-    given = corpus.links[corpus.links.citing.isin(published) & corpus.links.cited.isin(published)]
+    given = corpus.links[is_in(corpus.links.citing, papers.key) & is_in(corpus.links.cited, papers.key)]
     links = {(citing, cited): published[citing] for citing, cited in _links(works)}
     links |= {(citing, cited): year for citing, cited, year in given.itertuples(index=False)}
     return replace(
@@ -82,7 +83,7 @@ def with_citations(corpus: Corpus, snapshot: Snapshot) -> Corpus:
 def _without_uncounted_editions(corpus: Corpus, snapshot: Snapshot) -> Corpus:
     """An edition newer than the snapshot would look uncited beside the rest, so it waits for the next."""
     papers = corpus.papers
-    asked = papers.key.isin(list(snapshot.works))
+    asked = pd.Series(is_in(papers.key, pd.Index(snapshot.works)), papers.index)
     waiting = asked.groupby([papers.venue, papers.year]).transform("mean") < 0.5
     if not waiting.any():
         return corpus

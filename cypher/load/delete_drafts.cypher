@@ -1,0 +1,2 @@
+MATCH (draft:DraftTopic) WHERE draft.rttpId STARTS WITH $prefix
+DETACH DELETE draft
