@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 from scipy.special import softmax
 
+from rttp_graph.cores import by_chunks
 from rttp_graph.forecasting.history import History, shares_of
 from rttp_graph.forecasting.venues import Editions
 from rttp_graph.topics.vectors import centres, nearest, spread
@@ -15,7 +16,6 @@ NEAR_SHARPNESS = 0.7
 LIFT_DECAY = 0.7
 CITED_YEARS = 3  # citations received count while the cited paper is this young
 SAMPLE_PAPERS = 3000
-CACHED_PAPERS = 2000  # their vectors fit the processor's cache
 
 
 class Channel(IntEnum):
@@ -69,20 +69,24 @@ def _memberships(editions: Editions, cuts: list[np.ndarray]) -> tuple[np.ndarray
     vectors, rows = editions.history.vectors, editions.history.papers.row.to_numpy()
     sample = vectors[spread(rows, SAMPLE_PAPERS // 4)]
     scaled = [middles / max((sample @ middles.T).std(), 1e-3) for middles in cuts]
-    soft = np.zeros((len(cuts), len(editions), 3, len(cuts[0])))
     closest = np.empty((len(cuts), len(rows)), np.int32)
-    order = np.argsort(editions.of_paper, kind="stable")
-    for part in np.array_split(order, len(order) // CACHED_PAPERS + 1):
+    order, weights = np.argsort(editions.of_paper, kind="stable"), editions.impact.astype("float32")
+
+    def tally(chunk: slice) -> tuple[np.ndarray, np.ndarray]:
+        part, sums = order[chunk], []
         held, starts = np.unique(editions.of_paper[part], return_index=True)
-        block, weights = vectors[rows[part]].T, editions.impact[part].astype("float32")
+        block = vectors[rows[part]].T
         for cut, middles in enumerate(scaled):
             similarity = middles @ block  # topics by papers, since sums along a short last axis are slow
             closest[cut, part] = similarity.argmax(axis=0)
             near = softmax(NEAR_SHARPNESS * similarity, axis=0)
-            for kind, parts in enumerate(
-                (softmax(SOFT_SHARPNESS * similarity, axis=0), near, near * weights)
-            ):
-                soft[cut, held, kind] += np.add.reduceat(parts, starts, axis=1).T
+            kinds = softmax(SOFT_SHARPNESS * similarity, axis=0), near, near * weights[part]
+            sums.append([np.add.reduceat(kind, starts, axis=1) for kind in kinds])
+        return held, np.moveaxis(np.array(sums), -1, 1)
+
+    soft = np.zeros((len(cuts), len(editions), 3, len(cuts[0])))
+    for held, sums in by_chunks(tally, len(rows)):
+        soft[:, held] += sums
     return soft, closest
 
 

@@ -24,10 +24,10 @@ class Editions:
         self.history = history
         names = history.papers.venue.cat.codes
         largest = names.value_counts().sort_index().nlargest(MAX_VENUES).index.sort_values()
-        _, self.paper_venue = np.unique(pd.Index(largest).get_indexer(names), return_inverse=True)
+        self.paper_venue = pd.factorize(pd.Index(largest).get_indexer(names), sort=True)[0]
         self.shape = len(history.years), int(self.paper_venue.max()) + 1
         self._cell = history.step * self.shape[1] + self.paper_venue
-        cells, self.of_paper = np.unique(self._cell, return_inverse=True)
+        self.of_paper, cells = pd.factorize(self._cell, sort=True)
         self.step, self.venue = np.divmod(cells, self.shape[1])
         self.size = self._tally()
         self.age = history.years[-1] - history.years
@@ -50,8 +50,12 @@ class Editions:
     def _usual_size(self) -> np.ndarray:
         """The size of the venue's editions before each one, or of the one after if that is smaller."""
         sizes = pd.DataFrame(self.size).where(self.size > 0)
-        before = sizes.apply(lambda venue: venue.dropna().rolling(3, min_periods=1).median().shift())
-        return np.fmin(before.reindex(sizes.index).to_numpy(), sizes.shift(-1).bfill().to_numpy())
+        held = pd.Series(self.size[self.step, self.venue]).groupby(self.venue)
+        before = np.full(self.shape, np.nan)
+        before[self.step, self.venue] = pd.DataFrame({back: held.shift(back) for back in (1, 2, 3)}).median(
+            axis=1
+        )
+        return np.fmin(before, sizes.shift(-1).bfill().to_numpy())
 
     @cached_property
     def partial(self) -> np.ndarray:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from rttp_graph.cores import fill
 from rttp_graph.corpus import Corpus
 from rttp_graph.errors import InputError
 from rttp_graph.keys import positions
@@ -16,7 +17,7 @@ from rttp_graph.topics.emerging import emerging_groups
 from rttp_graph.topics.headings import CATCH_ALL, NOT_RESEARCH, TOPICAL
 from rttp_graph.topics.identity import number_topics, previous_ids
 from rttp_graph.topics.kinds import is_front_matter, kinds_by_wording, weigh_evidence
-from rttp_graph.topics.vectors import centres, chunks, nearest, neighbours, spread
+from rttp_graph.topics.vectors import centres, nearest, neighbours, spread
 
 MOST_READ_FOR_NOVELTY = 150_000
 SHARPNESS = 12.0
@@ -134,17 +135,17 @@ def _place_sessions(draft: Draft) -> None:
     voting = np.append(draft.kinds == TOPICAL, False)[draft.session_of] & (draft.paper_topics > 0)
     sessions, topics = draft.session_of[voting], draft.paper_topics[voting]
     rows = np.flatnonzero(voting)
-    closeness = np.concatenate(
-        [
-            np.einsum("ij,ij->i", draft.paper_vectors[rows[part]], draft.session_vectors[sessions[part]])
-            for part in chunks(len(rows))
-        ]
+    closeness = fill(
+        np.empty(len(rows)),
+        lambda part: np.einsum(
+            "ij,ij->i", draft.paper_vectors[rows[part]], draft.session_vectors[sessions[part]]
+        ),
     )
     votes = pd.DataFrame(
         {
             "session": sessions,
             "topic": topics,
-            "weight": 1 + closeness.astype(float) / 100 + 1e9 * (draft.session_topics[sessions] == topics),
+            "weight": 1 + closeness / 100 + 1e9 * (draft.session_topics[sessions] == topics),
         }
     )
     totals = votes.groupby(["session", "topic"], as_index=False).weight.sum()
@@ -157,10 +158,12 @@ def measure_fit(draft: Draft, keys: pd.Series, lexicon: Lexicon) -> Fit:
     ids = draft.ids()
     groups = np.where(draft.paper_topics > 0, np.searchsorted(ids, draft.paper_topics), -1)
     middles = centres(draft.paper_vectors, groups, len(ids))
-    confidence = np.empty(len(groups))
-    for rows in chunks(len(groups)):
+
+    def own_part(rows: slice) -> np.ndarray:
         odds = np.exp(SHARPNESS * (draft.paper_vectors[rows] @ middles.T))
-        confidence[rows] = odds[np.arange(len(odds)), groups[rows]] / odds.sum(axis=1)
+        return odds[np.arange(len(odds)), groups[rows]] / odds.sum(axis=1)
+
+    confidence = fill(np.empty(len(groups)), own_part)
     confidence[groups < 0] = np.nan
     confidence[draft.placed_by == "pinned"] = 1.0
 

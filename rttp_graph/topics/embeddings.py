@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rttp_graph import paths, progress
+from rttp_graph import cores, paths, progress
 from rttp_graph.errors import RttpError
 from rttp_graph.settings import Settings
 
@@ -51,10 +51,7 @@ def embed(texts: Sequence[str], encoder: str, dtype: type = np.float32) -> np.nd
             if done % TEXTS_PER_FILE == 0 or done == len(todo):
                 unsaved = todo[start - start % TEXTS_PER_FILE : done]
                 _write_cache(folder, wanted[unsaved], vectors[unsaved])
-    result: np.ndarray = np.empty((len(texts), vectors.shape[1]), dtype)
-    for start in range(0, len(texts), TEXTS_PER_FILE):
-        result[start : start + TEXTS_PER_FILE] = vectors[inverse[start : start + TEXTS_PER_FILE]]
-    return result
+    return cores.fill(np.empty((len(texts), vectors.shape[1]), dtype), lambda rows: vectors[inverse[rows]])
 
 
 def _digest(text: str) -> bytes:

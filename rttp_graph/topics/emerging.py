@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rttp_graph.cores import fill
 from rttp_graph.topics.distances import euclidean
-from rttp_graph.topics.vectors import centres, chunks, unit
+from rttp_graph.topics.vectors import centres, unit
 
 FEWEST_FOUNDERS = 4
 MOST_CANDIDATES = 3000
@@ -23,7 +24,7 @@ def emerging_groups(meanings: np.ndarray, groups: np.ndarray, session_of: np.nda
     from scipy.spatial.distance import squareform
 
     topics = centres(meanings, groups, groups.max() + 1)
-    fit = np.concatenate([(meanings[rows] @ topics.T).max(axis=1) for rows in chunks(len(meanings))])
+    fit = fill(np.empty(len(meanings), np.float32), lambda rows: (meanings[rows] @ topics.T).max(axis=1))
     new = np.flatnonzero(groups < 0)
     misfits = np.sort(new[np.argsort(fit[new], kind="stable")[:MOST_CANDIDATES]])
     if len(misfits) < FEWEST_FOUNDERS:

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from rttp_graph.cores import by_chunks, fill
 from rttp_graph.keys import positions
 from rttp_graph.topics.embeddings import embed
-from rttp_graph.topics.vectors import centres, chunks, neighbours, spread, unit, with_blank
+from rttp_graph.topics.vectors import centres, neighbours, spread, unit, with_blank
 from rttp_graph.topics.words import STOP_WORDS, singular
 
 DIMENSIONS = 128
@@ -78,44 +79,41 @@ def paper_space(texts: np.ndarray, titles: list[str], context: Context) -> np.nd
 
 # With a million papers each array of vectors is half a gigabyte, so these helpers work in place.
 def _normalise(vectors: np.ndarray) -> np.ndarray:
-    for rows in chunks(len(vectors)):
-        vectors[rows] = unit(vectors[rows])
-    return vectors
+    return fill(vectors, lambda rows: unit(vectors[rows]))
 
 
 def _centre(vectors: np.ndarray) -> np.ndarray:
-    if len(vectors) > 2:  # two centred vectors are opposites, whatever they meant
-        vectors -= vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return _normalise(vectors)
+    if len(vectors) <= 2:  # two centred vectors are opposites, whatever they meant
+        return _normalise(vectors)
+    total = sum(by_chunks(lambda rows: vectors[rows].sum(axis=0, dtype=np.float64), len(vectors)))
+    mean = np.asarray(total / len(vectors), np.float32)
+    return fill(vectors, lambda rows: unit(vectors[rows] - mean))
 
 
-def _add_sessions(target: np.ndarray, vectors: np.ndarray, context: Context) -> np.ndarray:
+def _session_pull(vectors: np.ndarray, context: Context) -> np.ndarray:
+    """What each session adds to its papers."""
     members = centres(vectors, context.session_of, len(context.headings))
-    sessions = with_blank(unit(HEADING_WEIGHT * context.headings + (1 - HEADING_WEIGHT) * members))
-    for rows in chunks(len(target)):
-        target[rows] += SESSION_WEIGHT * sessions[context.session_of[rows]]
-    return target
+    fill(members, lambda rows: HEADING_WEIGHT * context.headings[rows] + (1 - HEADING_WEIGHT) * members[rows])
+    return with_blank(SESSION_WEIGHT * _normalise(members))
 
 
 def _project(embedded: np.ndarray, axes: np.ndarray) -> np.ndarray:
     projected = np.empty((len(embedded), axes.shape[1]), np.float32)
-    for rows in chunks(len(embedded)):
-        projected[rows] = embedded[rows].astype(np.float32) @ axes
-    return _centre(projected)
+    return _centre(fill(projected, lambda rows: embedded[rows].astype(np.float32) @ axes))
 
 
 def _add_word_usage(texts: np.ndarray, titles: list[str], context: Context) -> np.ndarray:
     """Teach the field's jargon: a word means what the papers that use it, and their companions, are about."""
     uses = _word_matrix(titles)
-    seated = _normalise(_add_sessions(texts.copy(), texts, context))
-    settled = context.links @ seated
-    settled /= context.links.sum(axis=1)[:, None] + 1
-    settled += seated
+    pull, degrees = _session_pull(texts, context), context.links.sum(axis=1)[:, None]
+    seated = fill(np.empty_like(texts), lambda rows: unit(texts[rows] + pull[context.session_of[rows]]))
+    settled = fill(
+        np.empty_like(texts),
+        lambda rows: unit(context.links[rows] @ seated / (degrees[rows] + 1) + seated[rows]),
+    )
     counts = uses.sum(axis=0)[:, None]
-    words = (uses.T @ _normalise(settled)) * ((counts > 1) / (counts + 3))
-    for rows in chunks(len(texts)):
-        texts[rows] = unit(texts[rows] + WORD_WEIGHT * unit(uses[rows] @ words))
-    return texts
+    words = (uses.T @ settled) * ((counts > 1) / (counts + 3))
+    return fill(texts, lambda rows: unit(texts[rows] + WORD_WEIGHT * unit(uses[rows] @ words)))
 
 
 def _word_matrix(titles: list[str]) -> sparse.csr_array:
@@ -134,11 +132,17 @@ def _word_matrix(titles: list[str]) -> sparse.csr_array:
 def _add_sessions_and_links(own: np.ndarray, context: Context) -> np.ndarray:
     damping = sparse.diags_array(1 / np.sqrt(context.links.sum(axis=1) + 1))
     links = (LINK_WEIGHT * damping @ context.links @ damping).astype(np.float32).tocsr()
+
+    def spread_once(vectors: np.ndarray) -> np.ndarray:
+        pull, seats = _session_pull(vectors, context), context.session_of
+        joined = fill(
+            np.empty_like(own), lambda rows: unit(links[rows] @ vectors + pull[seats[rows]] + own[rows])
+        )
+        return _centre(joined)
+
     vectors = own
     for _ in range(LINK_ROUNDS):
-        joined = _add_sessions(links @ vectors, vectors, context)
-        joined += own
-        vectors = _centre(_normalise(joined))
+        vectors = spread_once(vectors)
     return vectors
 
 
@@ -150,7 +154,9 @@ def _add_neighbourhoods(vectors: np.ndarray) -> np.ndarray:
     if len(vectors) < 50 * NEIGHBOURS:
         return vectors  # a neighbourhood would be a large part of a topic
     landmarks = vectors[spread(np.arange(len(vectors)), LANDMARKS)]
-    for rows in chunks(len(vectors)):
+
+    def drawn(rows: slice) -> np.ndarray:
         around = unit(neighbours(vectors[rows], landmarks, NEIGHBOURS) @ landmarks)
-        vectors[rows] = unit(around + OWN_WEIGHT * vectors[rows])
-    return vectors
+        return unit(around + OWN_WEIGHT * vectors[rows])
+
+    return fill(vectors, drawn)

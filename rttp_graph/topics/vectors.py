@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-CHUNK_ROWS = 20_000
+from rttp_graph.cores import fill
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -23,12 +23,8 @@ def centres(vectors: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     return unit(membership(groups, count) @ vectors)
 
 
-def chunks(count: int) -> list[slice]:
-    return [slice(start, start + CHUNK_ROWS) for start in range(0, max(count, 1), CHUNK_ROWS)]
-
-
 def nearest(vectors: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    return np.concatenate([(vectors[rows] @ targets.T).argmax(axis=1) for rows in chunks(len(vectors))])
+    return fill(np.empty(len(vectors), np.intp), lambda rows: (vectors[rows] @ targets.T).argmax(axis=1))
 
 
 def spread(rows: np.ndarray, limit: int) -> np.ndarray:
