@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
 from rttp_graph.cores import by_chunks
@@ -41,7 +42,7 @@ def channels(editions: Editions) -> np.ndarray:
     topic_of_row = np.full(len(history.vectors), -1)
     topic_of_row[history.papers.row] = topics
     soft, _ = _memberships(editions, [centres(history.vectors, topic_of_row, len(history.topic_ids))])
-    return _channels(editions, soft[0], topics)
+    return _channels(editions, _young_citations(history), soft[0], topics)
 
 
 def recut_channels(editions: Editions, steps: list[int], random: np.random.Generator) -> list[np.ndarray]:
@@ -54,7 +55,8 @@ def recut_channels(editions: Editions, steps: list[int], random: np.random.Gener
         earlier = history.papers.row.to_numpy()[: np.searchsorted(history.step, step, side="right")]
         sample = history.vectors[spread(earlier, SAMPLE_PAPERS)]
         cuts.append(_random_centres(sample, len(history.topic_ids), random))
-    return [_channels(editions, *cut) for cut in zip(*_memberships(editions, cuts), strict=True)]
+    young = _young_citations(history)
+    return [_channels(editions, young, *cut) for cut in zip(*_memberships(editions, cuts), strict=True)]
 
 
 def _random_centres(vectors: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
@@ -90,7 +92,9 @@ def _memberships(editions: Editions, cuts: list[np.ndarray]) -> tuple[np.ndarray
     return soft, closest
 
 
-def _channels(editions: Editions, soft: np.ndarray, topics: np.ndarray) -> np.ndarray:
+def _channels(
+    editions: Editions, young: sparse.coo_array, soft: np.ndarray, topics: np.ndarray
+) -> np.ndarray:
     """Years by topics by channels."""
     history, weights = editions.history, editions.impact
     papers, score = editions.shares(None, topics), editions.shares(weights, topics)
@@ -102,7 +106,7 @@ def _channels(editions: Editions, soft: np.ndarray, topics: np.ndarray) -> np.nd
         Channel.SOFT_PAPERS: soft_papers,
         Channel.NEAR_PAPERS: near_papers,
         Channel.NEAR_SCORE: _with_usual_lift(near_score, near_papers, settled),
-        Channel.RECEIVED: _received(history, topics, papers),
+        Channel.RECEIVED: _received(history, young, topics, papers),
     }
     return np.stack([tables[channel] for channel in Channel], axis=-1)
 
@@ -118,14 +122,21 @@ def _with_usual_lift(score: np.ndarray, papers: np.ndarray, settled: np.ndarray)
     return filled
 
 
-def _received(history: History, topics: np.ndarray, papers: np.ndarray) -> np.ndarray:
-    """Paper shares, scaled by how often each year cited each topic's young papers; unscaled without dates."""
+def _young_citations(history: History) -> sparse.coo_array:
+    """Papers by years: the citations that each received while it was young."""
     paper, year = history.received.paper.to_numpy(int), history.received.year.to_numpy(int)
-    published = history.papers.year.to_numpy()
-    young = (year - published[paper] <= CITED_YEARS) & np.isin(year, history.years)
-    cells = np.searchsorted(history.years, year[young]) * papers.shape[1] + topics[paper[young]]
-    cited = np.bincount(cells, history.received.citations.to_numpy(float)[young], papers.size)
-    cited = cited.reshape(papers.shape)
+    young = (year - history.papers.year.to_numpy()[paper] <= CITED_YEARS) & np.isin(year, history.years)
+    cells = paper[young], np.searchsorted(history.years, year[young])
+    counts = history.received.citations.to_numpy(float)[young]
+    return sparse.coo_array((counts, cells), shape=(len(history.papers), len(history.years)))
+
+
+def _received(
+    history: History, young: sparse.coo_array, topics: np.ndarray, papers: np.ndarray
+) -> np.ndarray:
+    """Paper shares, scaled by how often each year cited each topic's young papers; unscaled without dates."""
+    cells = young.col * papers.shape[1] + topics[young.row]
+    cited = np.bincount(cells, young.data, papers.size).reshape(papers.shape)
     age = history.years[:, None] - history.years
     written = np.bincount(history.step * papers.shape[1] + topics, minlength=papers.size)
     citable = ((age >= 1) & (age <= CITED_YEARS)) @ written.reshape(papers.shape)

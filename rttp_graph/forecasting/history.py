@@ -26,7 +26,7 @@ class History:
     """
     vectors: np.ndarray
     received: pd.DataFrame
-    """paper (a position in `papers`), year, citations"""
+    """paper (a position in `papers`), year, citations; sorted by known_from, which is when both existed"""
     dated_years: frozenset[int]
     """The years at whose end every paper's count is known"""
 
@@ -46,13 +46,16 @@ class History:
         papers = papers[topic >= 0].sort_values(["year", "venue", "row"], ignore_index=True)
         cited = positions(corpus.received.key, corpus.papers.key.iloc[papers.row])
         received = corpus.received[["year", "citations"]].assign(paper=cited)[cited >= 0]
+        known_from = np.maximum(received.year, papers.year.to_numpy()[cited[cited >= 0]])
+        received = received.assign(known_from=known_from).sort_values("known_from", kind="stable")
         dated = frozenset(year for year in papers.year.unique().tolist() if corpus.is_dated_at(year))
         return cls(topic_ids, measure, papers, alignment.paper_vectors, received, dated)
 
     def through(self, year: int) -> "History":
         """As it stood at the end of `year`; counts that have no dates stay today's."""
-        papers = self.papers[self.papers.year <= year]
-        received = self.received[(self.received.year <= year) & (self.received.paper < len(papers))]
+        # Slices share their memory, and a backtest holds dozens of these.
+        papers = self.papers.iloc[: self.papers.year.searchsorted(year, "right")]
+        received = self.received.iloc[: self.received.known_from.searchsorted(year, "right")]
         if year in self.dated_years and year < self.years[-1]:
             counts = np.bincount(
                 received.paper.to_numpy(int), received.citations.to_numpy(float), len(papers)

@@ -57,13 +57,16 @@ def rolling_trials(corpus: Corpus, settings: Settings, align: Aligner, origins: 
     if origins < 1:
         raise InputError(f"A backtest needs at least one origin, not {origins}.")
     measure = corpus.measure(settings.measure)
-    trials = []
-    for origin, target in track(_steps(corpus, measure)[-origins:], "Aligning the past"):
+
+    def trial(origin: int, target: int) -> Trial:
         past = corpus.known_at(origin)
         alignment = align(past, settings)
         following = _place(corpus.through(target), alignment, settings, align)
-        trials.append(_trial(corpus, measure, target, past, alignment, following))
-    return _scorable(trials)
+        return _trial(corpus, measure, target, past, alignment, following)
+
+    # The largest first, while no other is in memory.
+    steps = track(_steps(corpus, measure)[::-1][:origins], "Aligning the past")
+    return _scorable([trial(*step) for step in steps][::-1])
 
 
 def split_trials(corpus: Corpus, settings: Settings, align: Aligner) -> list[Trial]:

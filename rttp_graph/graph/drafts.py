@@ -6,7 +6,7 @@ from rttp_graph.graph.connection import Runner
 from rttp_graph.graph.mirror import WRITE_BATCH, EdgeChanges, Mirror
 from rttp_graph.topics.alignment import Alignment
 
-MOST_CHANGES = 250_000
+MOST_CHANGES = 150_000
 """Of placements in one transaction; a million exhaust the default heap"""
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
@@ -113,15 +114,16 @@ def _table_from_rows(rows: Iterator[list[str]], origin: str) -> TextTable:
             chunk = [
                 _fitted(row, len(header), f"{origin}, row {at}") for at, row in enumerate(chunk, first_row)
             ]
-        columns = {name: [row[at] for row in chunk] for name, at in positions.items()}
-        chunks.append(
-            pd.DataFrame(columns, range(first_row, first_row + len(chunk)), dtype="string[pyarrow]")
-        )
+        columns = {
+            name: pa.array([row[at] for row in chunk], pa.large_string()) for name, at in positions.items()
+        }
+        chunks.append(pa.table(columns))
         first_row += len(chunk)
         if first_row > MAX_ROWS:
             raise InputError(f"{origin} has more than the limit of {MAX_ROWS:,} rows. Split the domain.")
         if not (chunk := list(islice(rows, ROWS_PER_CHUNK))):
-            return TextTable(origin, kind, pd.concat(chunks))
+            cells = pa.concat_tables(chunks).to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+            return TextTable(origin, kind, cells.set_axis(pd.RangeIndex(header_at + 2, first_row)))
 
 
 def _fitted(row: list[str], width: int, place: str) -> list[str]:

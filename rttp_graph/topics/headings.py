@@ -113,7 +113,7 @@ def describe_sessions(
     )
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**18)  # the sessions of a million papers, which two stages clean
 def clean_title(heading: str, names: frozenset[str] = frozenset()) -> str:
     """Without numbering, format, sponsor and `names`: the lower-case words that name a venue or track."""
     parts = _parts(heading, names)
