@@ -62,7 +62,7 @@ class Graph:
         try:
             self._connect(server.start())
         except HaltedError:
-            server.stop()
+            server.stop(patience=0)  # it can save nothing more, and may never finish trying
             self._connect(server.start())
 
     def _connect(self, address: Address) -> None:
@@ -148,7 +148,7 @@ class Graph:
             cause = f"Neo4j at {uri} failed: {(error.message or '').splitlines()[0]}"
             if "DatabaseNotFound" in (error.code or ""):
                 raise InputError(f"{cause} Check NEO4J_DATABASE.") from None
-            if "needs to be restarted" in cause:
+            if "needs to be restarted" in cause or "TransactionLogError" in (error.code or ""):
                 raise HaltedError(
                     f"Neo4j at {uri} has halted, perhaps on a full disk. Make room, restart it if it is "
                     "your own server, and try again."

@@ -13,11 +13,10 @@ from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import patch
 
-import psutil
 import pytest
 
 import rttp_graph
-from rttp_graph.errors import RttpError, TransientError
+from rttp_graph.errors import TransientError
 from rttp_graph.graph.claim import claim
 from rttp_graph.graph.connection import Graph, Transaction
 from rttp_graph.graph.local.server import LocalServer
@@ -105,17 +104,16 @@ def test_neo4j_killed_in_mid_write_or_out_of_disk(refresh, tmp_path, monkeypatch
     monkeypatch.setenv("RTTP_HOME", str(tmp_path))
     server = LocalServer()
 
-    def limit_files(size):
-        server.process().rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
+    faults = {
+        "cannot be reached": lambda: server.process().kill(),
+        "Make room": lambda: server.process().rlimit(resource.RLIMIT_FSIZE, (1, 1)),
+    }
     try:
         with Graph() as graph:
             run_on(graph, "d", refresh.old, tmp_path)
-        for fault in (lambda: server.process().kill(), lambda: limit_files(1)):
-            with Graph() as graph, in_mid_publication(fault), pytest.raises(RttpError, match=r"again\.$"):
+        for message, fault in faults.items():
+            with Graph() as graph, in_mid_publication(fault), pytest.raises(TransientError, match=message):
                 run_on(graph, "d", refresh.new, tmp_path)
-            with suppress(AttributeError, psutil.Error):  # there is room again, if the server still runs
-                limit_files(resource.RLIM_INFINITY)
             with Graph() as graph:
                 assert results(graph, "d") == refresh.old_results
         with Graph() as graph:

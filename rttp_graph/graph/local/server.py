@@ -63,14 +63,14 @@ class LocalServer:
                     break
         raise RttpError(f"Neo4j did not start. Check free memory and disk space; the cause is in {self.log}.")
 
-    def stop(self) -> bool:
-        """Whether there was a server to stop."""
+    def stop(self, patience: float = STOP_SECONDS) -> bool:
+        """Whether there was a server. It is killed after `patience` seconds, which loses no commit."""
         process = self.process()
         if process is None:
             return False
         with suppress(psutil.NoSuchProcess):
             process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
+            deadline = time.monotonic() + patience
             while _is_alive(process):
                 if time.monotonic() > deadline:
                     process.kill()
