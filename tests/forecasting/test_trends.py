@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import false_discovery_control
 
 from rttp_graph.forecasting.history import History
-from rttp_graph.forecasting.trends import trends
+from rttp_graph.forecasting.trends import FALSE_DISCOVERY_RATE, discovery_threshold, trends
 from rttp_graph.forecasting.venues import Editions
 from rttp_graph.sources.demo import PLANTED, demo_corpus
 from tests.forecasting.fields import field, paper_table, steady, true_alignment
@@ -37,3 +40,10 @@ def test_a_topic_that_rose_and_turned_is_fading():
 def test_three_years_are_too_few_for_a_trend():
     weights = np.array([[1.0, 9], [5, 5], [9, 1]])
     assert set(trends_of(*field(paper_table(weights))).trend) == {"steady"}
+
+
+@given(st.lists(st.integers(0, 300), min_size=1))
+def test_discoveries_are_those_of_benjamini_and_hochberg(thousandths):
+    chances = (np.array(thousandths) + 0.123) / 1000
+    expected = false_discovery_control(chances) <= FALSE_DISCOVERY_RATE
+    assert ((chances <= discovery_threshold(chances)) == expected).all()

@@ -1,0 +1,30 @@
+"""Bulk look-ups and work in chunks give what the plain way gives."""
+
+import numpy as np
+import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rttp_graph import cores
+from rttp_graph.forecasting.forecast import forecast
+from rttp_graph.keys import positions
+from rttp_graph.settings import Settings
+from rttp_graph.sources.demo import demo_corpus
+from rttp_graph.topics.align import align
+
+TEXTS = st.text("aé😀 \0", max_size=2)
+
+
+@given(st.lists(TEXTS), st.lists(TEXTS, unique=True), st.sampled_from([object, str]))
+def test_positions_are_those_of_a_list(keys, among, kind):
+    found = positions(pd.Series(keys, dtype=kind), pd.Index(among, dtype=kind))
+    assert found.tolist() == [among.index(key) if key in among else -1 for key in keys]
+
+
+def test_topics_and_forecasts_do_not_depend_on_the_size_of_a_chunk(monkeypatch):
+    corpus, settings = demo_corpus(900, seed=3), Settings(topics=8)
+    whole = align(corpus, settings)
+    expected = forecast(corpus, whole, settings).forecasts
+    monkeypatch.setattr(cores, "CHUNK_ROWS", 130)
+    assert align(corpus, settings).papers.topic_id.equals(whole.papers.topic_id)
+    np.testing.assert_allclose(forecast(corpus, whole, settings).forecasts.share, expected.share, atol=1e-4)
