@@ -21,7 +21,7 @@ def normalise_dois(dois: pd.Series) -> pd.Series:
     dois = dois.astype("string[pyarrow]").fillna("").str.strip().str.lower()
     dressed = ~dois.str.startswith("10.") & (dois != "")
     if dressed.any():
-        dois[dressed] = [DOI_PREFIX.sub("", unquote(doi).lower()) for doi in dois[dressed].tolist()]
+        dois[dressed] = dois[dressed].map(lambda doi: DOI_PREFIX.sub("", unquote(doi).lower()))
     return dois
 
 
