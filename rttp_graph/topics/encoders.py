@@ -11,7 +11,12 @@ from typing import Any
 
 import huggingface_hub
 import numpy as np
-from huggingface_hub.errors import EntryNotFoundError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import (
+    EntryNotFoundError,
+    HfHubHTTPError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+)
 from huggingface_hub.utils import are_progress_bars_disabled, disable_progress_bars, enable_progress_bars
 
 from rttp_graph import progress
@@ -95,7 +100,9 @@ def _file(name: str, filename: str) -> Path | None:
     try:
         with progress.stderr.status(f"Downloading {filename}"):
             return Path(huggingface_hub.hf_hub_download(name, filename))
-    except LocalEntryNotFoundError:
+    except LocalEntryNotFoundError as error:
+        if isinstance(cause := error.__cause__, HfHubHTTPError) and cause.response.status_code == 404:
+            return None  # a mirror's 404 lacks the header by which the library knows a missing file
         if isinstance(huggingface_hub.try_to_load_from_cache(name, "model.safetensors"), str):
             return None  # offline, and the weights come last: the model has no such file
         raise
