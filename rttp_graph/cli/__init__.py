@@ -33,7 +33,8 @@ def main() -> None:
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | os.PathLike) else ""
         _fail(f"{place}{error.strerror or error}. Check the path, its permissions and free disk space.")
     finally:
-        gc.freeze()  # or leaving takes half a second, to collect torch's objects
+        if "triton" not in sys.modules:  # it would report its uncollected objects as leaks
+            gc.freeze()  # or leaving takes half a second, to collect torch's objects
 
 
 def _fail(message: str) -> None:

@@ -112,3 +112,9 @@ def test_commands_import_only_what_they_need(demo, command, unwanted):
     traced = [sys.executable, "-X", "importtime", *RTTP[1:], *command.split()]
     trace = subprocess.run(traced, capture_output=True, text=True, check=True).stderr
     assert "typer" in trace and f" {unwanted}\n" not in trace
+
+
+def test_a_command_leaves_quietly_after_loading_sentence_transformers():
+    program = "import sentence_transformers, rttp_graph.cli; rttp_graph.cli.main()"
+    done = subprocess.run([sys.executable, "-c", program, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
