@@ -31,7 +31,9 @@ def test_the_guide_holds_every_query(tmp_path):
     assert sorted(map(html.unescape, held)) == sorted(file.read_text() for file in FILES)
 
 
-def test_every_query_runs_on_a_click_and_no_other_host_is_reached(chromium, server, field, demo):
+def test_every_query_runs_on_a_click_and_no_other_host_is_reached(chromium, server, graph, field, demo):
+    # Browser draws 300 nodes at most, which may be those of other tests' domains.
+    _, topics = graph.query("MATCH (t:Topic) WHERE size(t.label) > 6 RETURN left(t.label, 6) AS start", {})
     page, hosts, ran = chromium.new_page(viewport={"width": 1400, "height": 1000}), set(), []
     page.on(
         "requestfailed", lambda request: request.failure == "csp" or hosts.add(urlsplit(request.url).hostname)
@@ -51,7 +53,7 @@ def test_every_query_runs_on_a_click_and_no_other_host_is_reached(chromium, serv
             if "topic-" in ran[-1]:
                 expect(frames.first).to_contain_text("Topic (", timeout=PATIENCE)
                 captions = "".join(frames.first.locator("g.node text").all_text_contents())
-                assert field.topics.label[0].split()[0][:6] in captions
+                assert any(topic["start"] in captions for topic in topics)
                 assert "CITES_TOPIC" not in frames.first.inner_text()
             else:
                 expect(frames.first).to_contain_text("Started streaming", timeout=PATIENCE)
