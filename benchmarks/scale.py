@@ -18,6 +18,15 @@ from rttp_graph.pipeline.stages import STAGES
 
 ALL_INTERFACES_UP_TO = 100_000
 DAGSTER = [sys.executable, "-m", "dagster", "job", "execute", "-m", "dagster_project.definitions"]
+OTHER_COMMANDS = [
+    "run new --domain cli --topics 30 --realign",
+    "report --domain cli --out report.html",
+    "export --domain cli --out tables",
+    "backtest --domain cli",
+    "backup --domain cli --out saved.zip",
+    "drop --domain cli --yes",
+    "restore saved.zip",
+]
 IN_MEMORY = "import rttp_graph; rttp_graph.analyze('new', topics=24)"
 # In a process of its own: a child's peak memory starts from its parent's.
 GENERATE = """
@@ -50,13 +59,15 @@ def server_peak_gigabytes(server: LocalServer) -> float:
     return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]) / 1024**2
 
 
-def time_size(papers: int, home: Path) -> str:
+def time_size(papers: int, home: Path) -> tuple[str, list[Cost]]:
+    """Prints the runs, and returns a remark on the server with the costs of the other commands."""
     measure(sys.executable, "-c", GENERATE, papers)
     measure(*RTTP, "up")
     for label, folder in {"First run": "old", "New year": "new", "No change": "new"}.items():
         show(papers, label, measure(*RTTP, "run", folder, "--domain", "cli", "--topics", 24))
     with Graph() as graph:
         milliseconds, query = slowest_query(graph, "cli")
+    costs = [measure(*RTTP, *command.split()) for command in OTHER_COMMANDS]
     peak = server_peak_gigabytes(LocalServer())
     remark = f"{papers:,} papers: Neo4j peaks at {peak:.1f} GB; "
     remark += f"the slowest query, {query}, takes {milliseconds:.0f} ms."
@@ -70,13 +81,17 @@ def time_size(papers: int, home: Path) -> str:
         )
         shutil.rmtree(home / "embeddings")
         show(papers, "Python, in memory", measure(sys.executable, "-c", IN_MEMORY))
-    return remark
+    return remark, costs
 
 
 if __name__ == "__main__":
     print_row("Papers", "Run", "Seconds", *STAGES, "Peak GB", header=True)
-    remarks = []
+    remarks, costs = [], {}
     for size in map(int, sys.argv[1:] or ["10000", "100000", "1000000"]):
         with scratch_home() as folder:
-            remarks.append(time_size(size, folder))
-    print("", *remarks, sep="\n")
+            remark, costs[f"{size:,} papers"] = time_size(size, folder)
+            remarks.append(remark)
+    print("", *remarks, "", sep="\n")
+    print_row("Command", *costs, header=True)
+    for command, *each in zip(OTHER_COMMANDS, *costs.values(), strict=True):
+        print_row(f"`rttp {command}`", *(f"{cost.seconds:.1f} s, {cost.gigabytes:.1f} GB" for cost in each))
