@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass
+from lzma import LZMAError
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,8 @@ from rttp_graph.graph.snapshot import TABLES, read_snapshot
 from rttp_graph.storage import write_bytes
 
 MANIFEST = "rttp-backup.json"
+DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, KeyError, OSError, RuntimeError, ValueError)
+"""The ways in which zipfile and json report it"""
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,9 @@ def _is_plain(values: list[object]) -> bool:
 
 def read_backup(path: Path) -> Backup:
     """Reads and checks all of it, before anything is replaced."""
+    content = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(content) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["version"] > SCHEMA_VERSION:
                 raise InputError(f"{path} comes from a newer rttp-graph. Upgrade to restore it.")
@@ -55,7 +59,7 @@ def read_backup(path: Path) -> Backup:
                 name: pd.DataFrame(json.loads(archive.read(f"{name}.json")), dtype=object) for name in TABLES
             }
         return Backup(manifest["domain"], tables, manifest["corrections"])
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+    except DAMAGE:
         raise InputError(
             f"{path} is damaged, or is not a file that `rttp backup` wrote. Use another."
         ) from None

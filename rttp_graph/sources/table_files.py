@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
@@ -198,9 +199,12 @@ def _cell_text(cell: object) -> str:
 
 
 def _read_parquet(path: Path) -> list[TextTable]:
+    """Without pandas' own metadata, a saved index is a column like any other."""
     try:
-        frame = pd.read_parquet(path)
-    except (ValueError, OSError) as error:
+        table = pq.read_table(path, page_checksum_verification=True)
+        table.validate(full=True)
+        frame = table.replace_schema_metadata().to_pandas()
+    except (pa.ArrowException, ValueError, OSError) as error:
         raise InputError(f"{path} is not a readable Parquet file ({error}). Write it again.") from None
     return [table_from_frame(frame, str(path))]
 

@@ -207,3 +207,21 @@ def test_any_damage_gives_a_corpus_or_an_input_error(read, at, cut, noise):
     else:
         assert papers.key.is_unique
         assert not (papers.citations < 0).any()
+
+
+def test_a_parquet_index_is_read_as_a_column(read):
+    saved = pd.DataFrame(ROWS, columns=HEADER).set_index("doi").to_parquet()
+    pd.testing.assert_frame_equal(read(saved, "papers.parquet").papers, read(CLEAN).papers)
+
+
+@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(random=st.randoms(use_true_random=True))
+def test_a_damaged_parquet_file_gives_a_corpus_or_an_input_error(read, random):
+    content = bytearray(pd.DataFrame(ROWS, columns=HEADER).to_parquet())
+    content[random.randrange(len(content))] = random.randrange(256)
+    try:
+        papers = read(bytes(content), "papers.parquet").papers
+    except InputError as error:
+        assert "papers.parquet" in str(error)
+    else:
+        assert papers.key.is_unique
