@@ -1,6 +1,6 @@
 """The default alignment beside the paper's and BERTopic's.
 
-python -m benchmarks.alignment [coherence] [refresh] [time] [scale] [encoders]
+python -m benchmarks.alignment [time] [scale] [coherence] [refresh] [encoders]
 
 With no argument, all but the last.
 """
@@ -221,7 +221,8 @@ def encoders() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (coherence, time, refresh, scale, encoders)}
+    # Memory is measured first: a child's peak starts from its parent's.
+    parts = {part.__name__: part for part in (time, scale, coherence, refresh, encoders)}
     with tempfile.TemporaryDirectory() as home:
         os.environ["RTTP_HOME"] = home
         for name in sys.argv[1:] or list(parts)[:-1]:
