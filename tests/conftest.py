@@ -2,6 +2,9 @@
 
 import os
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from hypothesis import settings
@@ -41,6 +44,15 @@ def graph(server):
 
     with Graph(server.address()) as connected:
         yield connected
+
+
+@pytest.fixture
+def tmp_url(tmp_path):
+    """The address at which `tmp_path` is served on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as web:
+        Thread(target=web.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{web.server_port}"
+        web.shutdown()
 
 
 @pytest.fixture

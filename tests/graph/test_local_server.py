@@ -1,12 +1,9 @@
 """The private server is safe by default, and gets over its own mishaps."""
 
 import hashlib
-import http.server
 import json
 import socket
 import stat
-import threading
-from functools import partial
 
 import cjdk
 import psutil
@@ -69,17 +66,13 @@ def test_a_second_home_runs_beside_the_first_and_survives_a_kill_and_a_taken_por
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
+def mirror(tmp_path, tmp_url, monkeypatch):
     """A repository on loopback with one pinned artifact."""
     (tmp_path / "a.jar").write_bytes(b"a whole jar")
     (tmp_path / "pins").write_text(f"{hashlib.sha256(b'a whole jar').hexdigest()}  a.jar\n")
-    handler = partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as web:
-        threading.Thread(target=web.serve_forever, daemon=True).start()
-        monkeypatch.setenv("RTTP_MAVEN_MIRROR", f"http://127.0.0.1:{web.server_port}")
-        monkeypatch.setenv("RTTP_CACHE", str(tmp_path / "cache"))
-        yield tmp_path
-        web.shutdown()
+    monkeypatch.setenv("RTTP_MAVEN_MIRROR", tmp_url)
+    monkeypatch.setenv("RTTP_CACHE", str(tmp_path / "cache"))
+    return tmp_path
 
 
 def test_a_half_finished_download_is_fetched_again_and_a_whole_one_is_not(mirror):

@@ -2,8 +2,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
-from threading import Thread
 from unittest.mock import Mock
 
 import huggingface_hub
@@ -123,14 +121,10 @@ def test_a_downloaded_model_needs_no_network(monkeypatch):
     np.testing.assert_array_equal(encoders.load_model(DEFAULT_ENCODER)(["a"]), expected)
 
 
-def test_a_mirrors_bare_404_means_that_the_model_has_no_such_file(monkeypatch, tmp_path):
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as mirror:
-        Thread(target=mirror.serve_forever, daemon=True).start()
-        place = {"endpoint": f"http://127.0.0.1:{mirror.server_port}", "cache_dir": tmp_path}
-        download = partial(huggingface_hub.hf_hub_download, **place)
-        monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-        assert encoders._file("some/encoder", "modules.json") is None
-        mirror.shutdown()
+def test_a_mirrors_bare_404_means_that_the_model_has_no_such_file(monkeypatch, tmp_path, tmp_url):
+    download = partial(huggingface_hub.hf_hub_download, endpoint=tmp_url, cache_dir=tmp_path)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    assert encoders._file("some/encoder", "modules.json") is None
 
 
 def test_a_warm_cache_loads_no_torch():
